@@ -1,0 +1,18 @@
+"""Arrays and frames in, diagrams and charts out."""
+
+from labkit.draw.chart import Chart
+from labkit.draw.decisions import confusion, contacts
+from labkit.draw.kit import bars, dots, histogram, intervals, lines
+from labkit.draw.layout import Labels
+
+__all__ = [
+    "Chart",
+    "Labels",
+    "bars",
+    "confusion",
+    "contacts",
+    "dots",
+    "histogram",
+    "intervals",
+    "lines",
+]

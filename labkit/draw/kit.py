@@ -1,0 +1,177 @@
+"""The five kinds of chart that lessons need."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from labkit.draw.chart import Chart, Json, blank
+from labkit.draw.layout import Labels
+from labkit.draw.palette import Look
+from labkit.draw.points import Series, coordinates, listed, named
+
+MOST_NAMED_ROWS = 16
+
+
+def lines(
+    series: Series,
+    *,
+    markers: bool | None = None,
+    steps: bool = False,
+    **labels: Unpack[Labels],
+) -> Chart:
+    """Draw a line for each series.
+
+    A name that mentions train, validation, test, holdout, truth or baseline takes that
+    role's colour. Every series also gets a dash and a marker of its own.
+
+    Args:
+        series: `{name: (x, y)}`, `{name: pandas Series}`, or a frame whose index is x.
+        markers: Mark the points. By default only short lines are marked.
+        steps: Hold each value until the next x.
+        **labels: `title`, `xlabel`, `ylabel` and `alt`, and the options in `Labels`.
+
+    Examples:
+        >>> errors = {"Training": ([1, 2], [0.3, 0.1]), "Test": ([1, 2], [0.3, 0.4])}
+        >>> lines(errors, title="Errors", xlabel="Depth", ylabel="Error", alt="A gap opens.")
+        Chart: A gap opens.
+    """
+    return blank(labels).lines(series, markers=markers, steps=steps)
+
+
+def dots(series: Series, *, size: int | None = None, **labels: Unpack[Labels]) -> Chart:
+    """Draw a scatter plot. Either coordinate may be text.
+
+    Args:
+        series: As for `lines`.
+        size: Of a dot, in pixels. By default a crowd gets smaller dots.
+        **labels: As for `lines`.
+
+    Examples:
+        >>> dots({"A": ([1, 2], [3, 5])}, title="Rows", xlabel="x", ylabel="y", alt="Rising.")
+        Chart: Rising.
+    """
+    return blank(labels).dots(series, size=size)
+
+
+def bars(series: Series, *, horizontal: bool = False, **labels: Unpack[Labels]) -> Chart:
+    """Draw bars, each with its value written on it.
+
+    Args:
+        series: `{category: value}`; or, for bars side by side, `{name: {category: value}}`
+            or a frame with a column for each name.
+        horizontal: Lay the bars flat, which suits many categories or long names.
+        **labels: As for `lines`.
+
+    Examples:
+        >>> scores = {"Holdout": 0.9, "Truth": 0.6}
+        >>> bars(scores, title="AUC", xlabel="Rows", ylabel="AUC", alt="It flatters.")
+        Chart: It flatters.
+    """
+    chart, items = blank(labels), named(series)
+    across, along = ("y", "x") if horizontal else ("x", "y")
+    is_flat = all(np.isscalar(value) for _, value in items)
+    if is_flat:
+        # Categories with no role share one look: the axis already tells them apart.
+        items = [(chart._role(name) or " ", {name: value}) for name, value in items]
+    drawn = [(name, *coordinates(name, values)) for name, values in items]
+    sizes = [abs(height) for *_, heights in drawn for height in heights if height is not None]
+    is_whole = max(sizes, default=0) >= 100 or all(isinstance(size, int) for size in sizes)
+    form = labels.get("xformat") if horizontal else labels.get("yformat")
+    for name, categories, heights in drawn:
+        trace = {
+            across: categories,
+            along: heights,
+            "orientation": "h" if horizontal else "v",
+            "texttemplate": f"%{{{along}:{form or (',.0f' if is_whole else '.2f')}}}",
+            "textposition": "outside",
+            "cliponaxis": False,
+            "showlegend": not is_flat,
+        }
+        chart = chart._with(name, _bar(chart._look(name)) | trace)
+    axis = {"type": "category", "showgrid": False}
+    order = {"autorange": "reversed"} if horizontal else {}
+    mode = "overlay" if is_flat else "group"
+    return chart._arranged(barmode=mode, **{f"{across}axis": axis | order})
+
+
+def histogram(series: Series, *, bins: int = 24, **labels: Unpack[Labels]) -> Chart:
+    """Draw how many values fall in each bin. Only the counts go into the page.
+
+    Args:
+        series: `{name: values}`, or a frame. All series share their bins.
+        bins: How many. With `xrange` they divide that range, so they hold still in an
+            explorer, and a value beyond it is counted in the nearest bin.
+        **labels: As for `lines`.
+
+    Examples:
+        >>> draws = {"Test score": [0.7, 0.8, 0.8]}
+        >>> histogram(draws, title="Draws", xlabel="AUC", ylabel="Draws", alt="Near 0.8.")
+        Chart: Near 0.8.
+    """
+    chart = blank(labels)
+    samples = {name: np.asarray(values, dtype=float) for name, values in named(series)}
+    pooled = np.concatenate(list(samples.values()))
+    if not np.isfinite(pooled).all():
+        bad = int((~np.isfinite(pooled)).sum())
+        raise ValueError(f"A histogram counts finite numbers; {bad} are not. Drop them first.")
+    edges = np.histogram_bin_edges(pooled, bins, labels.get("xrange"))
+    centres = listed((edges[1:] + edges[:-1]) / 2)
+    for name, values in samples.items():
+        counts = np.histogram(values.clip(edges[0], edges[-1]), edges)[0].tolist()
+        trace = {"x": centres, "y": counts, "opacity": 0.65 if len(samples) > 1 else 0.9}
+        chart = chart._with(name, _bar(chart._look(name)) | trace)
+    return chart._arranged(barmode="overlay", bargap=0.04)
+
+
+def intervals(
+    rows: Mapping[Any, Sequence[float]],
+    *,
+    kinds: Sequence[str] | None = None,
+    **labels: Unpack[Labels],
+) -> Chart:
+    """Draw estimates with their intervals, one under another.
+
+    Args:
+        rows: `{name: (estimate, low, high)}`.
+        kinds: A series name for each row, such as "Covers" or "Misses", to mark them apart.
+        **labels: As for `lines`.
+
+    Examples:
+        >>> rows = {"20 rows": (0.8, 0.58, 0.92), "80 rows": (0.8, 0.70, 0.87)}
+        >>> intervals(rows, title="Range", xlabel="Accuracy", ylabel="Test", alt="It narrows.")
+        Chart: It narrows.
+    """
+    chart, items = blank(labels), named(rows)
+    names = listed([name for name, _ in items])
+    table = np.array([row for _, row in items], dtype=float)
+    if table.shape[1:] != (3,) or (np.diff(table[:, [1, 0, 2]]) < -1e-9).any():
+        raise ValueError(f"Each row is (estimate, low, high), low first; got {dict(rows)}.")
+    if kinds is not None and len(kinds) != len(items):
+        raise ValueError(f"Give one kind for each of the {len(items)} rows; got {len(kinds)}.")
+    series = [chart._role(name) or " " for name, _ in items] if kinds is None else list(kinds)
+    is_few = len(items) <= MOST_NAMED_ROWS
+    for name in sorted(set(series)):
+        picked = [i for i, kind in enumerate(series) if kind == name]
+        (estimate, low, high), look = table[picked].T, chart._look(name)
+        reach = {"array": listed(high - estimate), "arrayminus": listed(estimate - low)}
+        trace = {
+            "x": listed(estimate),
+            "y": [names[i] for i in picked],
+            "mode": "markers",
+            "marker": {
+                "color": look.colour,
+                "symbol": look.symbol,
+                "size": 10 if is_few else 6,
+            },
+            "error_x": {**reach, "color": look.colour, "width": 4 if is_few else 0},
+            "showlegend": kinds is not None,
+        }
+        chart = chart._with(name, trace)
+    axis = {"type": "category", "categoryarray": names, "showgrid": False}
+    return chart._arranged(yaxis={**axis, "range": [len(names) - 0.4, -0.6]})
+
+
+def _bar(look: Look) -> Json:
+    pattern = {"shape": look.pattern, "fillmode": "overlay", "solidity": 0.2}
+    return {"type": "bar", "marker": {"color": look.colour, "pattern": pattern}}

@@ -1,0 +1,66 @@
+"""The one palette: mid tones that stand out on both the light and the dark page."""
+
+import re
+from typing import NamedTuple
+
+
+class Look(NamedTuple):
+    """A colour, and the cues that stand in for it where colour cannot be seen."""
+
+    colour: str
+    dash: str
+    symbol: str
+    pattern: str
+
+
+TRAIN = "#3781d6"
+VALIDATION = "#9a6ad9"
+TEST = "#d9690f"
+TRUTH = "#2f9650"
+BASELINE = "#7c8797"
+
+ROLES = {
+    "train": Look(TRAIN, "dash", "circle", ""),
+    "validation": Look(VALIDATION, "dashdot", "square", "x"),
+    "test": Look(TEST, "solid", "diamond", "/"),
+    "truth": Look(TRUTH, "longdash", "star", "."),
+    "baseline": Look(BASELINE, "dot", "x", "-"),
+}
+
+# For series that play no role. None of these can be mistaken for a side of a split.
+SERIES = (
+    Look("#14959b", "solid", "circle", ""),
+    Look("#d6508f", "dash", "square", "\\"),
+    Look("#a08612", "dashdot", "triangle-up", "+"),
+    Look("#6f7be0", "dot", "triangle-down", "|"),
+    Look("#df5148", "longdash", "cross", "x"),
+    Look("#a1785c", "longdashdot", "pentagon", "."),
+)
+
+_ROLE_WORDS = {
+    **{role: role for role in ROLES},
+    "training": "train",
+    "holdout": "test",
+}
+
+
+def role_of(name: str) -> str | None:
+    """Return the role that a series' name mentions first, as in "Training error"."""
+    words = re.findall(r"[a-z]+", name.lower())
+    return next((_ROLE_WORDS[word] for word in words if word in _ROLE_WORDS), None)
+
+
+def next_look(role: str | None, taken: tuple[Look, ...]) -> Look:
+    """Return a look for one more series, with cues that differ from those `taken`."""
+    if role is not None and role not in ROLES:
+        raise ValueError(f"A role is one of {', '.join(ROLES)}; got {role!r}.")
+    colours = {look.colour for look in SERIES}
+    plain = sum(look.colour in colours for look in taken)
+    wanted = ROLES[role] if role else SERIES[plain % len(SERIES)]
+    offers = (wanted, *SERIES)
+
+    def unused(cue: int) -> str:
+        used = {look[cue] for look in taken}
+        return next((look[cue] for look in offers if look[cue] not in used), wanted[cue])
+
+    return Look(wanted.colour, unused(1), unused(2), unused(3))
