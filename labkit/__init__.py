@@ -29,6 +29,7 @@ _HOMES = {
     ),
     "widgets": (
         "Unavailable",
+        "checklist",
         "columns",
         "control",
         "explore",

@@ -6,15 +6,18 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from labkit.widgets.checklist import checklist
     from labkit.widgets.controls import control
     from labkit.widgets.explore import Unavailable, explore
-    from labkit.widgets.layout import columns, flow, rows
+    from labkit.widgets.layout import columns, flow
     from labkit.widgets.quiz import quiz
+    from labkit.widgets.rows import rows
     from labkit.widgets.scenes import scenes
     from labkit.widgets.trace import trace
 
 __all__ = [
     "Unavailable",
+    "checklist",
     "columns",
     "control",
     "explore",
@@ -30,7 +33,6 @@ _HOMES = {
     "columns": "layout",
     "control": "controls",
     "flow": "layout",
-    "rows": "layout",
 }
 
 

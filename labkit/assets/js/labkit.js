@@ -1,1 +1,6 @@
 import "./copy.js";
+import "./player.js";
+import "./quiz.js";
+import "./chart.js";
+import "./explore.js";
+import "./threshold.js";

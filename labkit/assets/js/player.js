@@ -1,0 +1,90 @@
+import { textOf } from "./copy.js";
+import { patchChildren } from "./morph.js";
+
+/** Back, Next, Play and a scrubber. A subclass has `count`, and `show()` returns the caption. */
+export class Player extends HTMLElement {
+  wanted = 0; // Kept while another setting has fewer steps.
+
+  get step() {
+    return Math.min(this.wanted, this.count - 1);
+  }
+
+  part(selector) {
+    return this.querySelector(`:scope > .lk-transport ${selector}`);
+  }
+
+  connectedCallback() {
+    const bar = this.part("");
+    const move = (step) => (this.pause(), this.go(step));
+    bar.oninput = ({ target }) => move(target.value - 1);
+    bar.onclick = ({ target: { dataset } }) => {
+      if (dataset.step) move(this.step + +dataset.step);
+      if (!("play" in dataset)) return;
+      if (this.timer) this.pause();
+      else this.play(this.step < this.count - 1 ? this.step + 1 : 0);
+    };
+    bar.onkeydown = (event) => {
+      const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (by && !event.altKey && event.target.matches("button")) move(this.step + by);
+    };
+    this.draw();
+  }
+
+  disconnectedCallback() {
+    this.pause();
+  }
+
+  play(step) {
+    const { length } = this.go(step);
+    if (step >= this.count - 1) return this.pause();
+    this.part("[data-play]").textContent = "Pause";
+    this.timer = setTimeout(() => this.play(step + 1), 700 + 40 * length);
+  }
+
+  pause() {
+    this.timer = clearTimeout(this.timer);
+    this.part("[data-play]").textContent = "Play";
+  }
+
+  go(step) {
+    this.wanted = Math.max(0, Math.min(step, this.count - 1));
+    return (this.part("output").value = this.draw());
+  }
+
+  draw() {
+    const { step, count } = this;
+    this.place = `Step ${step + 1} of ${count}`;
+    Object.assign(this.part("input"), { max: count, value: step + 1, ariaValueText: this.place });
+    this.part(".lk-count").textContent = `${step + 1} / ${count}`;
+    this.part("[data-step='-1']").ariaDisabled = step === 0;
+    this.part("[data-step='1']").ariaDisabled = step === count - 1;
+    return this.show()?.textContent ?? "";
+  }
+}
+
+class Scenes extends Player {
+  get list() {
+    return this.querySelector(":scope > ol");
+  }
+
+  get count() {
+    return this.list.children.length;
+  }
+
+  show() {
+    const scenes = [...this.list.children];
+    scenes.forEach((scene, i) => scene.classList.toggle("lk-now", i === this.step));
+    return scenes[this.step].firstChild;
+  }
+
+  update(fresh) {
+    patchChildren(this.list, fresh.querySelector("ol"));
+    this.draw();
+  }
+
+  asText() {
+    return this.place + textOf(this.list.children[this.step]);
+  }
+}
+
+customElements.define("lk-scenes", Scenes);

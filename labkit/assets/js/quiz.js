@@ -1,0 +1,122 @@
+import { textOf, textWithin } from "./copy.js";
+import { recall, refresh, remember } from "./progress.js";
+
+/** What a typed number could mean. "1,250" has two readings; "0,75", "75%" and "3/4" have one. */
+function readings(typed) {
+  const text = typed.trim().replace(/[−–]/g, "-");
+  const number = (part) =>
+    /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(part) ? +part.replace(",", ".") : NaN;
+  const [, top, percent, bottom = "1"] = text.match(/^(.*?)\s*(?:(%)|\/\s*(.*))?$/) ?? [];
+  const tops = [number(top)];
+  if (/^-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$/.test(top)) tops.push(+top.replace(/[, ]/g, ""));
+  return tops.map((value) => value / (percent ? 100 : number(bottom))).filter(Number.isFinite);
+}
+
+class Question extends HTMLElement {
+  get form() {
+    return this.querySelector("form");
+  }
+
+  get inputs() {
+    return [...this.form.elements].filter((input) => input.name === "answer");
+  }
+
+  get values() {
+    return new FormData(this.form).getAll("answer");
+  }
+
+  say(text) {
+    this.form.querySelector(":scope > .lk-bar output").value = text;
+  }
+
+  restore() {
+    const saved = recall(this);
+    for (const input of this.inputs) {
+      if (input.type === "text") input.value = saved?.[0] ?? "";
+      else input.checked = saved?.includes(input.value);
+    }
+    this.mark(saved);
+  }
+
+  asText() {
+    const lines = this.inputs.map((input) =>
+      input.type === "text"
+        ? `My answer: ${input.value}`
+        : `[${input.checked ? "x" : " "}] ${textWithin(input.nextSibling).replace(/\n+/g, " ")}`,
+    );
+    const text = (selector) => [...this.form.querySelectorAll(selector)].map(textOf).join("");
+    return [text("legend, fieldset > .lk-stack"), ...lines, text(":scope > .lk-bar")].join("\n");
+  }
+}
+
+class Checklist extends Question {
+  connectedCallback() {
+    this.restore();
+    this.oninput = () => (this.mark(), remember(this, this.values));
+  }
+
+  mark() {
+    this.querySelector("progress").value = this.values.length;
+    this.say(`${this.values.length} of ${this.inputs.length} ticked`);
+  }
+}
+
+class Quiz extends Question {
+  connectedCallback() {
+    this.restore();
+    this.form.oninput = ({ target }) => {
+      if (target.name === "answer") this.say((this.form.dataset.verdict = ""));
+    };
+    this.form.onsubmit = (event) => {
+      event.preventDefault();
+      if (this.judge() === null) {
+        this.form.dataset.verdict = "";
+        this.say(this.dataset.answer ? "Type a number, like 0.4, 40% or 2/5." : "Choose first.");
+      } else {
+        this.mark(true);
+        remember(this, this.values);
+      }
+    };
+    queueMicrotask(refresh);
+  }
+
+  /** Whether the form is right, or null if it holds no answer. */
+  judge() {
+    const { answer, tolerance } = this.dataset;
+    const given = answer ? readings(this.values[0]) : this.values;
+    if (!given.length) return null;
+    // The margin forgives binary rounding, so that 0.74 is within 0.01 of 0.75.
+    const allowed = +tolerance + 1e-12 * Math.max(Math.abs(answer), tolerance);
+    if (answer) return given.some((value) => Math.abs(value - answer) <= allowed);
+    return this.inputs.every((input) => input.checked === !!input.closest("[data-right]"));
+  }
+
+  mark(answered) {
+    const right = answered ? this.judge() : null;
+    const result = right === null ? "" : right ? "right" : "wrong";
+    if (result) this.dataset.result = result;
+    else delete this.dataset.result;
+    this.form.dataset.verdict = result;
+    this.say(result && (right ? "✓ Right." : "✗ Not quite. Try again."));
+    this.lastChild.open = right;
+    for (const input of this.inputs) {
+      const option = input.closest(".lk-option");
+      if (!option) continue;
+      option.toggleAttribute("data-marked", !!result && input.checked);
+      option.lastChild.hidden = !(right || (result && input.checked));
+    }
+  }
+}
+
+customElements.define("lk-checklist", Checklist);
+customElements.define("lk-quiz", Quiz);
+customElements.define(
+  "lk-reveal",
+  class extends HTMLElement {
+    connectedCallback() {
+      queueMicrotask(refresh);
+    }
+  },
+);
+refresh();
+globalThis.document$?.subscribe(refresh);
