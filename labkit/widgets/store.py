@@ -40,8 +40,9 @@ def pack(fragments: Sequence[str]) -> Packed:
     pieces: list[Piece] = []
     spelled: list[list[str | int]] = []  # How a parent writes each node: in full, or by index.
     for index, node in enumerate(nodes):
-        parts = [node] if isinstance(node, str) else [p for kid in node for p in spelled[kid]]
-        parts = _joined(parts)
+        parts = _joined(
+            [node] if isinstance(node, str) else [p for kid in node for p in spelled[kid]]
+        )
         text = parts[0] if len(parts) == 1 and isinstance(parts[0], str) else None
         is_short = text is not None and len(text) < _SHORTEST_SHARED
         if index in tops or (uses[index] > 1 and not is_short):
@@ -79,5 +80,6 @@ def _intern(text: str, ids: dict[str | tuple[int, ...], int]) -> int:
 def _joined(parts: Sequence[str | int]) -> list[str | int]:
     joined: list[str | int] = []
     for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
-        joined.extend(["".join(map(str, group))] if is_text else group)
+        run = list(group)
+        joined.extend(["".join(map(str, run))] if is_text else run)
     return joined

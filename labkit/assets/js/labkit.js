@@ -4,3 +4,4 @@ import "./quiz.js";
 import "./chart.js";
 import "./explore.js";
 import "./threshold.js";
+import "./trace.js";

@@ -1,0 +1,68 @@
+"""A fragment as self-contained HTML, for Jupyter. Standard library only."""
+
+import base64
+import gzip
+import json
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+_ASSETS = Path(__file__).parent / "assets"
+_NAME = re.compile(r"lk-[a-z]+(?:-[a-z]+)*")
+# A chart may be in a state that is not shown yet, where it is escaped once or more.
+_CHART = re.compile(r"(<|lt;)lk-chart role=")
+_NEEDS_SCRIPT = re.compile(r"<lk-|<button[^>]* data-copy")
+_DARK = '[data-md-color-scheme="slate"]'
+_ANY_DARK = f':is({_DARK}, [data-jp-theme-light="false"], .vscode-dark)'
+
+
+def standalone(fragment: str) -> str:
+    """Return `fragment` with the styles and scripts that it needs, and no others.
+
+    Each output carries its own, because any other output may be cleared. The first to run
+    starts the scripts for the whole notebook.
+    """
+    plotly = _plotly_script() if _CHART.search(fragment) else ""
+    modules = _modules_script() if _NEEDS_SCRIPT.search(fragment) else ""
+    used = set(_NAME.findall(fragment))
+    styles = "".join(sheet for names, sheet in _sheets() if not names or names & used)
+    return (
+        f'<div class="lk-standalone"><style>{styles}</style>{plotly}{fragment}{modules}</div>'
+    )
+
+
+@cache
+def _sheets() -> list[tuple[set[str], str]]:
+    """Return each style sheet with the names that call for it. The base is always needed."""
+    sheets = []
+    for path in sorted((_ASSETS / "css").glob("*.css")):
+        text = re.sub(r"/\*.*?\*/", "", _read(path), flags=re.DOTALL)
+        names = set(_NAME.findall(re.sub(r"--lk-[\w-]+", "", text)))
+        if names:
+            sheet = " ".join(text.replace(_DARK, _ANY_DARK).split())
+            sheets.append((set() if path.stem == "base" else names, sheet))
+    return sheets
+
+
+@cache
+def _modules_script() -> str:
+    sources = {path.name: _read(path) for path in sorted((_ASSETS / "js").glob("*.js"))}
+    data = json.dumps(json.dumps(sources)).replace("<", r"\u003c")
+    loader = _read(_ASSETS / "standalone" / "modules.js")
+    return '<script type="module">' + loader.replace('"SOURCES"', data) + "</script>"
+
+
+@cache
+def _plotly_script() -> str:
+    spec = find_spec("plotly")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("a chart needs plotly; install it with `pip install plotly`")
+    bundle = Path(spec.origin).parent / "package_data" / "plotly.min.js"
+    packed = base64.b64encode(gzip.compress(bundle.read_bytes(), 6, mtime=0)).decode("ascii")
+    loader = _read(_ASSETS / "standalone" / "plotly.js")
+    return f"<script>{loader.replace('GZIPPED', packed)}</script>"
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
