@@ -1,0 +1,123 @@
+"""One threshold or capacity, and what it does."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from labkit import draw
+from labkit.display import Html
+from labkit.draw.text import number
+from labkit.evaluation.inputs import coded
+from labkit.evaluation.result import Array, Result, frozen, rate
+
+if TYPE_CHECKING:
+    from labkit.evaluation.thresholds import Sweep
+
+_COLUMNS = ("threshold", "tp", "fp", "fn", "tn", "tpr", "fpr", "precision")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Decision(Result):
+    """What follows from acting on the highest scores. A rate with no denominator is NaN.
+
+    Attributes:
+        threshold: Rows with `score >= threshold` are acted on, unless `tie` says otherwise.
+        tp: Positives acted on.
+        fp: Negatives acted on.
+        fn: Positives left waiting.
+        tn: Negatives left waiting.
+        tie: Where a capacity fell among equal scores, how that was settled; otherwise None.
+    """
+
+    threshold: float
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    _sweep: "Sweep"
+    _is_ranking: bool = False
+    tie: str | None = None
+
+    @property
+    def tpr(self) -> float:
+        """The share of positives acted on."""
+        return rate(self.tp, self.tp + self.fn)
+
+    @property
+    def fpr(self) -> float:
+        """The share of negatives acted on."""
+        return rate(self.fp, self.fp + self.tn)
+
+    @property
+    def precision(self) -> float:
+        """The share of actions that reach a positive."""
+        return rate(self.tp, self.tp + self.fp)
+
+    @cached_property
+    def actions(self) -> Array:
+        """Whether each row is acted on, in the rows' own order."""
+        scores = self._sweep.scores
+        acted = scores >= self.threshold
+        if self.tie:
+            spare = int(acted.sum()) - self.tp - self.fp
+            acted[np.flatnonzero(scores == self.threshold)[-spare:]] = False
+        return frozen(acted)
+
+    def cost(self, *, fp: float, fn: float) -> float:
+        """Return the total cost, given that of one false positive and one false negative."""
+        check_costs(fp, fn)
+        return fp * self.fp + fn * self.fn
+
+    def by(self, groups: Any) -> pd.DataFrame:
+        """Return the counts and rates within each subgroup, given one name for each row."""
+        codes, names = coded(groups, "groups", len(self.actions))
+        cells = codes * 4 + self.actions * 2 + self._sweep.actual
+        tn, fn, fp, tp = np.bincount(cells, minlength=4 * len(names)).reshape(-1, 4).T
+        table = pd.DataFrame({"tp": tp, "fp": fp, "fn": fn, "tn": tn}, index=names)
+        return table.assign(
+            tpr=table.tp / (tp + fn), fpr=table.fp / (fp + tn), precision=table.tp / (tp + fp)
+        )
+
+    def table(self, **words: Any) -> Html:
+        """Draw the confusion table. The keywords are those of `draw.confusion`."""
+        words.setdefault("caption", self._rule())
+        return draw.confusion(self.tp, self.fp, self.fn, self.tn, **words)
+
+    def contacts(self, **words: Any) -> Html:
+        """Draw the ranked list. The keywords are those of `draw.contacts`."""
+        words.setdefault("caption", self._rule())
+        words.setdefault("actual", self._sweep.actual)
+        return draw.contacts(self._sweep.scores, self.actions, ids=self._sweep.ids, **words)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return one row with the threshold, the counts and the rates."""
+        return pd.DataFrame([{name: getattr(self, name) for name in _COLUMNS}])
+
+    def _rule(self) -> str:
+        if self._is_ranking:
+            return f"The top {self.tp + self.fp:,} by score. {self.tie or ''}".strip()
+        if self.threshold == math.inf:
+            return "Act on nobody."
+        return f"Act when score ≥ {self.threshold:.4g}."
+
+    def _views(self) -> tuple[object, ...]:
+        return (self.contacts() if self._is_ranking else self.table(),)
+
+    def __repr__(self) -> str:
+        return (
+            f"{self._rule()} TP {self.tp:,}, FP {self.fp:,}, FN {self.fn:,}, TN {self.tn:,}; TPR "
+            f"{number(self.tpr)}, FPR {number(self.fpr)}, precision {number(self.precision)}"
+        )
+
+
+def check_costs(fp: float, fn: float) -> None:
+    """Refuse costs that cannot rank one threshold above another."""
+    if not (0 <= fp < math.inf and 0 <= fn < math.inf and fp + fn > 0):
+        raise ValueError(
+            f"Costs are finite, at least 0, and not both 0; got fp={fp!r} and fn={fn!r}. "
+            f"If a miss is five times worse than a false alarm, write fp=1, fn=5."
+        )

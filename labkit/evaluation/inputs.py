@@ -1,0 +1,135 @@
+"""Read the caller's tables and columns, or say what is wrong with them.
+
+Rows are always matched by position, as in scikit-learn, so any index will do.
+"""
+
+import difflib
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import _safe_indexing
+
+from labkit.evaluation.result import Array
+
+MOST_CLASSES = 20
+
+
+def examples(values: Iterable[Any], most: int = 5) -> str:
+    """List the first few values, for a message."""
+    items = list(values)
+    shown = (repr(v.item() if isinstance(v, np.generic) else v) for v in items[:most])
+    return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def is_whole(value: object) -> bool:
+    """Tell whether `value` is an integer, and not a bool passing for one."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def length(table: Any, what: str) -> int:
+    """Count the rows of a frame, an array, a sparse matrix or a list."""
+    is_table = isinstance(table, list | tuple | range) or getattr(table, "shape", ())
+    if not is_table:
+        raise TypeError(
+            f"{what} must be a frame, an array or a list; got {type(table).__name__}."
+        )
+    n = table.shape[0] if hasattr(table, "shape") else len(table)
+    if n == 0:
+        raise ValueError(f"{what} has no rows. Check the filter or the file that it came from.")
+    return int(n)
+
+
+def take(table: Any, rows: Array) -> Any:
+    """Return a copy of these rows, of the same type as `table`."""
+    if isinstance(table, pd.DataFrame | pd.Series):
+        return table.take(rows)
+    return _safe_indexing(table.tocsr() if hasattr(table, "tocsr") else table, rows)
+
+
+def snapshot(table: Any) -> Any:
+    """Copy a table, so that neither a model nor a later edit can change the other's."""
+    return table.copy() if hasattr(table, "copy") else list(table)
+
+
+def column(frame: Any, name: Any, what: str) -> "pd.Series[Any]":
+    """Return the column that the argument `what` names."""
+    if not pd.api.types.is_scalar(name) and not isinstance(name, tuple):
+        raise TypeError(
+            f"{what} is the name of one column; got a {type(name).__name__}. "
+            f"Add the values to the table as a column, and pass its name."
+        )
+    table = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
+    if name not in table.columns:
+        close = difflib.get_close_matches(str(name), [str(c) for c in table.columns], n=1)
+        raise ValueError(
+            f"{what}={name!r} is not a column. {f'Did you mean {close[0]!r}? ' if close else ''}"
+            f"The columns are {examples(table.columns, 12)}."
+        )
+    found = table[name]
+    if found.ndim != 1:
+        raise ValueError(f"{what}={name!r} names {found.shape[1]} columns. Rename all but one.")
+    return found  # type: ignore[no-any-return]
+
+
+def vector(values: Any, what: str, n: int | None = None) -> Array:
+    """Return one value for each of `n` rows, none of them missing or infinite."""
+    if isinstance(values, str) or not hasattr(values, "__len__"):
+        raise TypeError(
+            f"{what} holds one value for each row, such as frame['name']; got {values!r}."
+        )
+    array = np.asarray(values)
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        array = np.asarray(values, dtype=object)  # NumPy would have spelled NaN as "nan".
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim != 1:
+        raise ValueError(
+            f"{what} holds one value for each row; got the shape {array.shape}. "
+            f"Pass one column, such as [:, 1] of predict_proba."
+        )
+    if n is not None and len(array) != n:
+        raise ValueError(
+            f"{what} needs one value for each of the {n:,} rows; got {len(array):,}. "
+            f"Take both from the same rows."
+        )
+    if array.dtype.kind == "O":
+        if pd.api.types.infer_dtype(array, skipna=False) == "string":
+            return array
+        refuse_gaps(pd.isna(array), what)
+        array = pd.Series(array, dtype=object).infer_objects().to_numpy()
+    if array.dtype.kind in "fmM":
+        refuse_gaps(~np.isfinite(array), what)
+    return array
+
+
+def refuse_gaps(is_gap: Array, what: str) -> None:
+    """Raise if any row has no usable value."""
+    if is_gap.any():
+        raise ValueError(
+            f"{what} is missing or infinite in {is_gap.sum():,} of {len(is_gap):,} rows, first at "
+            f"position {is_gap.argmax()}. Fill in those values, or drop the rows."
+        )
+
+
+def coded(values: Any, what: str, n: int | None = None) -> tuple[Array, Array]:
+    """Return each row's number among the sorted distinct values, and those values."""
+    codes, names = pd.factorize(vector(values, what, n), sort=True)
+    if names.dtype.kind in "OU":
+        blank = [
+            i for i, name in enumerate(names) if isinstance(name, str) and not name.strip()
+        ]
+        if blank:
+            refuse_gaps(np.isin(codes, blank), what)
+    return codes, np.asarray(names)
+
+
+def has_classes(y: Array) -> bool:
+    """Guess, where there is no model to ask, whether `y` holds classes or quantities."""
+    if y.dtype.kind not in "iuf":
+        return True
+    distinct = pd.unique(y)
+    is_few = len(distinct) <= max(2, min(MOST_CLASSES, len(y) // 2))
+    return is_few and bool((distinct % 1 == 0).all())

@@ -1,0 +1,160 @@
+"""Every threshold at once, from a single sort of the scores."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from labkit.display import Displayable
+from labkit.draw import Chart
+from labkit.draw.curves import precision_recall_chart, roc_chart
+from labkit.draw.text import number
+from labkit.evaluation.calibration import Calibration, calibrate
+from labkit.evaluation.decision import Decision, check_costs
+from labkit.evaluation.inputs import examples, is_whole
+from labkit.evaluation.result import Array, Result, frozen
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Sweep(Result):
+    """The counts at every threshold. It displays as its panel.
+
+    Attributes:
+        scores: Each row's score, in the order given.
+        actual: Whether each row is positive.
+        ids: Each row's name, or None.
+        thresholds: Infinity, at which nobody is acted on, then each distinct score, falling.
+        tp: The true positives at each threshold.
+        fp: The false positives at each threshold.
+    """
+
+    scores: Array
+    actual: Array
+    ids: Array | None
+    thresholds: Array
+    tp: Array
+    fp: Array
+
+    @cached_property
+    def tpr(self) -> Array:
+        """The true positive rate, or recall, at each threshold."""
+        return frozen(self.tp / self.tp[-1])
+
+    @cached_property
+    def fpr(self) -> Array:
+        """The false positive rate at each threshold."""
+        return frozen(self.fp / self.fp[-1])
+
+    @cached_property
+    def precision(self) -> Array:
+        """The precision at each threshold. The first is NaN, since nobody is acted on."""
+        return frozen(np.r_[np.nan, self.tp[1:] / (self.tp[1:] + self.fp[1:])])
+
+    @cached_property
+    def auc(self) -> float:
+        """The area under the ROC curve."""
+        return float(np.trapezoid(self.tp, self.fp) / self.tp[-1] / self.fp[-1])
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The precision, averaged over the positives as each is reached."""
+        return float(np.diff(self.tpr) @ self.precision[1:])
+
+    def at(self, t: float) -> Decision:
+        """Act on every row with `score >= t`."""
+        if math.isnan(t):
+            raise ValueError("A threshold must be a number; got NaN.")
+        # NumPy compares a plain float at the scores' own precision, and so must the search.
+        below = self._rising.searchsorted(self._rising.dtype.type(t))
+        return self._decide(float(t), len(self._rising) - int(below))
+
+    def top(self, k: int) -> Decision:
+        """Act on the `k` highest scores, or on everyone if there are no more than `k`.
+
+        Where the limit falls among equal scores, the earlier rows get the places, and the
+        result's `tie` says so. Repeated ids are refused: one person would take two places.
+        """
+        if not is_whole(k) or k < 0:
+            raise ValueError(f"A capacity is a whole number of rows, 0 or more; got {k!r}.")
+        if self._repeated:
+            raise ValueError(
+                f"top() needs one row for each id, but these repeat: {self._repeated}. "
+                f"Keep one row for each, such as the latest, and sweep again."
+            )
+        k = min(int(k), len(self.scores))
+        step = int(self._acted.searchsorted(k))
+        threshold, tp, tie = float(self.thresholds[step]), int(self.tp[step]), None
+        if self._acted[step] > k:
+            tied = np.flatnonzero(self.scores == threshold)
+            places = k - int(self._acted[step - 1])
+            tp -= int(self.actual[tied[places:]].sum())
+            tie = (
+                f"{len(tied):,} rows tie at {threshold:.4g} with room for {places:,}: "
+                f"the earliest in the table go first."
+            )
+        fn, tn = int(self.tp[-1]) - tp, int(self.fp[-1]) - k + tp
+        return Decision(threshold, tp, k - tp, fn, tn, self, True, tie)
+
+    def cheapest(self, *, fp: float, fn: float) -> Decision:
+        """Find the threshold that costs least, given the cost of each kind of mistake.
+
+        Of equally cheap thresholds it takes the highest. A threshold is a choice: pick it on
+        validation rows, and report it on others.
+        """
+        check_costs(fp, fn)
+        costs = float(fp) * self.fp + float(fn) * (self.tp[-1] - self.tp)
+        step = int(np.argmax(costs <= costs.min() * (1 + 1e-12)))
+        return self._decide(float(self.thresholds[step]), step)
+
+    def calibration(self, bins: int = 10) -> Calibration:
+        """Set scores against how often such rows prove positive, in bins of equal width."""
+        return calibrate(self.actual, self.scores, bins)
+
+    def roc(self) -> Chart:
+        """Draw the ROC curve."""
+        return roc_chart(self.fpr, self.tpr, self.auc)
+
+    def precision_recall(self) -> Chart:
+        """Draw precision against recall."""
+        return precision_recall_chart(self.tpr[1:], self.precision[1:], self.average_precision)
+
+    def panel(
+        self, *, checkpoints: Sequence[float] | None = None, capacity: int | None = None
+    ) -> Displayable:
+        """Show a threshold to drag, linked to the counts and the ROC point."""
+        from labkit.widgets.threshold import threshold_panel
+
+        return threshold_panel(self, checkpoints=checkpoints, capacity=capacity)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the counts and rates, with a row for each threshold."""
+        counts = {"tp": self.tp, "fp": self.fp}
+        rest = {"fn": self.tp[-1] - self.tp, "tn": self.fp[-1] - self.fp}
+        rates = {"tpr": self.tpr, "fpr": self.fpr, "precision": self.precision}
+        return pd.DataFrame({"threshold": self.thresholds, **counts, **rest, **rates})
+
+    @cached_property
+    def _rising(self) -> Array:
+        return np.ascontiguousarray(self.thresholds[:0:-1])
+
+    @cached_property
+    def _acted(self) -> Array:
+        return frozen(self.tp + self.fp)
+
+    @cached_property
+    def _repeated(self) -> str:
+        ids = pd.Index([] if self.ids is None else self.ids)
+        return examples(ids[ids.duplicated()].unique())
+
+    def _decide(self, threshold: float, step: int) -> Decision:
+        tp, fp = self.tp.item(step), self.fp.item(step)
+        return Decision(threshold, tp, fp, self.tp.item(-1) - tp, self.fp.item(-1) - fp, self)
+
+    def _views(self) -> tuple[object, ...]:
+        return (self.panel(),)
+
+    def __repr__(self) -> str:
+        return f"AUC {number(self.auc)} on {len(self.scores):,} rows, {self.tp[-1]:,} positive"

@@ -1,0 +1,92 @@
+"""How far a measured share can be from the true one."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from statistics import NormalDist
+
+import pandas as pd
+
+from labkit import draw
+from labkit.evaluation.result import Result
+
+
+@dataclass(frozen=True, repr=False)
+class Interval(Result):
+    """A share with its Wilson interval.
+
+    Attributes:
+        hits: How many rows were hits.
+        n: Out of how many.
+        level: The confidence level.
+        low: The interval's lower end.
+        high: Its upper end.
+    """
+
+    hits: int
+    n: int
+    level: float
+    low: float
+    high: float
+
+    @property
+    def estimate(self) -> float:
+        """The measured share, `hits / n`."""
+        return self.hits / self.n
+
+    @property
+    def width(self) -> float:
+        """From one end to the other."""
+        return self.high - self.low
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return one row with the counts, the estimate and the ends."""
+        return pd.DataFrame([{**vars(self), "estimate": self.estimate}])
+
+    def _views(self) -> tuple[object, ...]:
+        chart = draw.intervals(
+            {f"{self.hits:,}/{self.n:,}": (self.estimate, self.low, self.high)},
+            title=repr(self),
+            xlabel="Share",
+            ylabel="Hits",
+            alt=repr(self),
+            xrange=(-0.02, 1.02),
+            height=170,
+        )
+        return (chart,)
+
+    def __repr__(self) -> str:
+        ends = f"{self.low:.3f} to {self.high:.3f}"
+        return f"{self.estimate:.3f} ({self.level * 100:g}% interval {ends})"
+
+
+def interval(hits: int, n: int, *, level: float = 0.95) -> Interval:
+    """Put Wilson's interval around a share, such as an accuracy on `n` independent rows.
+
+    Args:
+        hits: How many rows were hits: a count, not a share.
+        n: How many rows there were.
+        level: The confidence level, between 0 and 1.
+
+    Examples:
+        >>> interval(81, 263)
+        0.308 (95% interval 0.255 to 0.366)
+    """
+    are_counts = all(isinstance(v, Real) and float(v).is_integer() for v in (hits, n))
+    if not are_counts or not 0 <= hits <= n or n < 1:
+        raise ValueError(
+            f"hits and n are counts, with 0 <= hits <= n and n at least 1; got hits={hits!r} and "
+            f"n={n!r}. For an accuracy, pass (predicted == y).sum() and len(y)."
+        )
+    check_level(level)
+    hits, n, z = int(hits), int(n), NormalDist().inv_cdf((1 + level) / 2)
+    centre = (hits + z**2 / 2) / (n + z**2)
+    reach = z * math.sqrt(hits * (n - hits) / n + z**2 / 4) / (n + z**2)
+    low, high = 0.0 if hits == 0 else centre - reach, 1.0 if hits == n else centre + reach
+    return Interval(hits, n, level, low, high)
+
+
+def check_level(level: float) -> None:
+    """Refuse a confidence level that is not a share."""
+    if not 0 < level < 1:
+        raise ValueError(f"level lies between 0 and 1, such as 0.95; got {level!r}.")
