@@ -1,9 +1,11 @@
 """Arrays and frames in, diagrams and charts out."""
 
+from labkit.draw.boundary import stump
 from labkit.draw.chart import Chart
 from labkit.draw.decisions import confusion, contacts
 from labkit.draw.kit import bars, dots, histogram, intervals, lines
 from labkit.draw.layout import Labels
+from labkit.draw.strips import folds, strip
 
 __all__ = [
     "Chart",
@@ -12,7 +14,10 @@ __all__ = [
     "confusion",
     "contacts",
     "dots",
+    "folds",
     "histogram",
     "intervals",
     "lines",
+    "strip",
+    "stump",
 ]

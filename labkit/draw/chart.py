@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from labkit.display import Displayable, chart
 from labkit.draw.layout import LABEL_WIDTH, Labels, layout_for
-from labkit.draw.palette import BASELINE, ROLES, Look, next_look, role_of
+from labkit.draw.palette import Look, next_look, role_of
 from labkit.draw.points import Series, coordinates, listed, named
 from labkit.draw.text import plotly_text
 
@@ -75,20 +75,22 @@ class Chart(Displayable):
             self = self._with(name, trace | shade)
         return self
 
-    def rule(self, *, x: Any = None, y: Any = None, label: str) -> Self:
-        """Add a reference line at `x` or at `y`, named in the legend."""
-        role = self._role(label)
+    def rule(
+        self, *, x: Any = None, y: Any = None, label: str, role: str | None = None
+    ) -> Self:
+        """Add a reference line at `x` or at `y`, named in the legend and coloured by its role."""
         shapes = self._layout.get("shapes", [])
         taken = tuple(Look("", s["line"].get("dash", ""), "", "") for s in shapes)
-        look = next_look(role or "baseline", taken)
+        look = next_look(role or self._role(label) or "baseline", taken)
         line = {"color": look.colour, "dash": look.dash, "width": 2}
         ends = [None if at is None else (at, at) for at in (x, y)]
         return self._shape(ends[0], ends[1], label, {"type": "line", "line": line})
 
-    def band(self, *, x: Any = None, y: Any = None, label: str) -> Self:
+    def band(
+        self, *, x: Any = None, y: Any = None, label: str, role: str | None = None
+    ) -> Self:
         """Shade the range `x=(low, high)` or `y=(low, high)`, named in the legend."""
-        role = self._role(label)
-        colour = ROLES[role].colour if role in ROLES else BASELINE
+        colour = next_look(role or self._role(label) or "baseline", ()).colour
         style = {"fillcolor": colour, "opacity": 0.18, "line": {"width": 0}, "layer": "below"}
         return self._shape(x, y, label, {"type": "rect", **style})
 

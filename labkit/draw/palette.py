@@ -18,6 +18,7 @@ VALIDATION = "#9a6ad9"
 TEST = "#d9690f"
 TRUTH = "#2f9650"
 BASELINE = "#7c8797"
+MISTAKE = "#df5148"
 
 ROLES = {
     "train": Look(TRAIN, "dash", "circle", ""),
@@ -33,7 +34,7 @@ SERIES = (
     Look("#d6508f", "dash", "square", "\\"),
     Look("#a08612", "dashdot", "triangle-up", "+"),
     Look("#6f7be0", "dot", "triangle-down", "|"),
-    Look("#df5148", "longdash", "cross", "x"),
+    Look(MISTAKE, "longdash", "cross", "x"),
     Look("#a1785c", "longdashdot", "pentagon", "."),
 )
 

@@ -1,0 +1,100 @@
+"""Decide which rows go on each side of a split. Sides come as [train, validation?, test]."""
+
+import math
+from numbers import Real
+
+import numpy as np
+from sklearn.model_selection import ShuffleSplit, StratifiedShuffleSplit
+
+from labkit.evaluation.inputs import examples, is_whole
+from labkit.evaluation.result import Array
+
+Shares = dict[str, float]
+
+
+def sizes(shares: Shares, n: int, unit: str) -> list[int]:
+    """Turn the held-out shares into counts, rounding up as scikit-learn does."""
+    found = []
+    for side, share in shares.items():
+        if is_whole(share) and share >= 1:
+            found.append(int(share))
+        elif isinstance(share, Real) and 0 < share < 1:
+            # Without the rounding, 1 - 0.7 of 100 rows would be 31.
+            found.append(max(1, math.ceil(round(float(share) * n, 6))))
+        else:
+            raise ValueError(
+                f"{side} is a share between 0 and 1, or a whole number of {unit}; got {share!r}."
+            )
+    if sum(found) >= n:
+        asked = " and ".join(f"{side}={share!r}" for side, share in shares.items())
+        raise ValueError(
+            f"Training needs some {unit}, but {asked} would hold out {sum(found):,} of {n:,}. "
+            f"Hold out less, or gather more {unit}."
+        )
+    return found
+
+
+def cut(
+    order: Array, held: list[int], classes: Array | None, shuffle: bool, seed: int
+) -> list[Array]:
+    """Take each held-out side from `order`: at random, or from its end."""
+    sides: list[Array] = []
+    for size in reversed(held):
+        if shuffle:
+            kind = ShuffleSplit if classes is None else StratifiedShuffleSplit
+            among = None if classes is None else classes[order]
+            rest, out = next(kind(1, test_size=size, random_state=seed).split(order, among))
+        else:
+            is_out = _last(
+                np.zeros(len(order), int) if classes is None else classes[order], size
+            )
+            rest, out = np.flatnonzero(~is_out), np.flatnonzero(is_out)
+        sides.insert(0, order[out])
+        order = order[rest]
+    return [order, *sides]
+
+
+def _last(classes: Array, size: int) -> Array:
+    """Mark the last rows of each class, in proportion as nearly as whole numbers allow."""
+    counts = np.bincount(classes)
+    quota, remainder = np.divmod(counts * size, len(classes))
+    quota[np.argsort(-remainder, kind="stable")[: size - quota.sum()]] += 1
+    is_out = np.empty(len(classes), dtype=bool)
+    from_end = np.repeat(counts.cumsum(), counts) - np.arange(len(classes))
+    is_out[classes.argsort(kind="stable")] = from_end <= np.repeat(quota, counts)
+    return is_out
+
+
+def check_strata(classes: Array, names: Array, held: list[int], unit: str) -> None:
+    """Refuse to stratify where a class or a side is too small for it to mean anything."""
+    counts, sides = np.bincount(classes), len(held) + 1
+    if (counts < sides).any():
+        raise ValueError(
+            f"Stratifying needs {sides} {unit} of each class, one for each side; there are fewer "
+            f"of {examples(names[counts < sides])}. Merge rare classes, or bin a quantity first."
+        )
+    if (smallest := min(*held, len(classes) - sum(held))) < len(names):
+        raise ValueError(
+            f"Stratifying needs room for all {len(names)} classes on each side, but one side has "
+            f"only {smallest} of the {unit}. Change the shares, or drop stratify."
+        )
+
+
+def time_cuts(starts: Array, held: list[int]) -> list[int]:
+    """Return the time at which each held-out side begins, as near its size as whole times allow.
+
+    `starts` is the rank of the first time of each row, or of each group.
+    """
+    times, counts = np.unique(starts, return_counts=True)
+    if len(times) <= len(held):
+        raise ValueError(
+            f"{len(held) + 1} sides need as many different times to start at; got {len(times)}. "
+            f"Use a finer time column, or, if all groups start together, give only group or time."
+        )
+    from_here = counts[::-1].cumsum()[::-1]
+    found, end, wanted = [], len(times), 0
+    for sides_before, size in reversed(list(enumerate(held, 1))):
+        wanted += size
+        end = sides_before + int(np.abs(from_here[sides_before:end] - wanted).argmin())
+        found.append(int(times[end]))
+    return found[::-1]

@@ -1,0 +1,98 @@
+"""One scorer with one name, which never passes off an undefined score as a number."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.base import is_classifier, is_regressor
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.exceptions import UndefinedMetricWarning
+from sklearn.metrics import get_scorer
+
+from labkit.evaluation.inputs import has_classes, length, snapshot, vector
+from labkit.evaluation.result import Array
+
+_LABELS = {"roc_auc": "AUC", "r2": "R²", "f1": "F1"}
+
+
+class UndefinedScoreError(ValueError):
+    """A score has no value on the rows that it was asked about."""
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A scikit-learn scorer. Higher is always better, so errors are negative."""
+
+    name: str
+    function: Any
+
+    @property
+    def label(self) -> str:
+        """The name as an axis title."""
+        words = self.name.replace("neg_", "negative ").replace("_", " ").capitalize()
+        return _LABELS.get(self.name, words)
+
+    def matches(self, other: "Scorer") -> bool:
+        """Tell whether both measure the same thing. A scorer's text includes its options."""
+        return repr(self.function) == repr(other.function)
+
+    def __call__(self, model: Any, X: Any, y: Any) -> float:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", UndefinedMetricWarning)
+            try:
+                score = float(self.function(model, X, y))
+            except UndefinedMetricWarning as warning:
+                raise self._undefined(len(y), str(warning).split(" and being set")[0]) from None
+        if not math.isfinite(score):
+            raise self._undefined(len(y), f"the scorer returned {score}")
+        return score
+
+    def _undefined(self, n: int, why: str) -> UndefinedScoreError:
+        return UndefinedScoreError(
+            f"{self.name} is undefined on a set of {n:,} rows ({why.rstrip('.')}). "
+            f"Use larger or stratified folds, or another scoring."
+        )
+
+
+def scorer_for(model: Any, scoring: Any) -> Scorer:
+    """Resolve `scoring`. The default is spelled out, so a baseline is scored the same way."""
+    if isinstance(model, type) or not hasattr(model, "fit"):
+        raise TypeError(f"model must be an estimator, such as Ridge(); got {model!r}.")
+    if scoring is None and is_search(model):
+        scoring = model.scoring
+    if scoring is None and (is_classifier(model) or is_regressor(model)):
+        scoring = "accuracy" if is_classifier(model) else "r2"
+    if isinstance(scoring, str):
+        return Scorer(scoring, get_scorer(scoring))
+    if not callable(scoring):
+        raise ValueError(
+            f"scoring is one name, such as 'roc_auc', or one scorer; got {scoring!r}. "
+            f"For several measures, make one call for each."
+        )
+    metric = getattr(scoring, "_score_func", scoring)
+    sign = "neg_" if getattr(scoring, "_sign", 1) < 0 else ""
+    return Scorer(sign + getattr(metric, "__name__", "score").strip("<>"), scoring)
+
+
+def is_search(model: Any) -> bool:
+    """Tell whether the model is a search with folds of its own, such as GridSearchCV."""
+    return all(hasattr(model, name) for name in ("cv", "refit", "estimator", "scoring"))
+
+
+def classifies(model: Any, y: Array) -> bool:
+    """Tell whether the task is classification."""
+    return bool(is_classifier(model) or (not is_regressor(model) and has_classes(y)))
+
+
+def dummy_for(model: Any, y: Array, scorer: Scorer) -> Any:
+    """Return the best model that ignores the features: the commonest class, or a constant."""
+    if classifies(model, y):
+        return DummyClassifier(strategy="prior")
+    return DummyRegressor(strategy="median" if "absolute" in scorer.name else "mean")
+
+
+def labelled(X: Any, y: Any, where: str = "") -> tuple[Any, Array]:
+    """Check that features and labels belong together, and return a copy of each."""
+    labels = vector(y, f"y{where}", length(X, f"X{where}"))
+    return snapshot(X), labels.copy()

@@ -1,0 +1,96 @@
+"""Score a model where the world has changed, beside where it has not."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from labkit import draw
+from labkit.draw.text import number
+from labkit.evaluation.result import Result
+from labkit.evaluation.scoring import labelled, scorer_for
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Stress(Result):
+    """One model's score on the holdout and on each stress set.
+
+    Attributes:
+        scores: Each set's score by its name, with "heldout" first.
+    """
+
+    scores: Mapping[str, float]
+    _rows: tuple[int, ...]
+    _measure: str
+
+    @property
+    def heldout(self) -> float:
+        """The score on the ordinary holdout."""
+        return self.scores["heldout"]
+
+    @property
+    def drops(self) -> dict[str, float]:
+        """How far each stress set falls below the holdout."""
+        return {name: self.heldout - score for name, score in list(self.scores.items())[1:]}
+
+    def chart(self, xrange: tuple[float, float] | None = None) -> draw.Chart:
+        """Draw the scores side by side."""
+        bars = {name.replace("_", " "): score for name, score in self.scores.items()}
+        return draw.bars(
+            bars,
+            horizontal=True,
+            title="The holdout beside each stress set",
+            xlabel=self._measure,
+            ylabel="Scored on",
+            alt=f"{self!r}.",
+            xrange=xrange,
+            height=120 + 44 * len(bars),
+            roles={name: "test" if name == "heldout" else None for name in bars},
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each set."""
+        index = pd.Index(list(self.scores), name="set")
+        table = pd.DataFrame({"rows": self._rows, "score": list(self.scores.values())}, index)
+        return table.assign(drop=self.heldout - table["score"])
+
+    def _views(self) -> tuple[object, ...]:
+        return (self.chart(),)
+
+    def __repr__(self) -> str:
+        scores = (f"{name} {number(score)}" for name, score in self.scores.items())
+        return f"{self._measure}: {', '.join(scores)}"
+
+
+def stress(model: Any, heldout: Any, *, scoring: Any = None, **named_sets: Any) -> Stress:
+    """Score a fitted model on the holdout and on sets that each make one named change.
+
+    Args:
+        model: A fitted model.
+        heldout: The ordinary holdout, as `(X, y)`. A stress score means little without it.
+        scoring: As in `cross_validate`.
+        **named_sets: Each stress set, as `(X, y)`.
+
+    Examples:
+        >>> from sklearn.tree import DecisionTreeClassifier
+        >>> model = DecisionTreeClassifier().fit([[0], [1]], [0, 1])
+        >>> stress(model, ([[0], [1]], [0, 1]), wards_merged=([[0], [0]], [0, 1]))
+        Accuracy: heldout 1.00, wards_merged 0.50
+    """
+    if not named_sets:
+        raise ValueError(
+            "stress needs a named set beside the holdout, such as next_year=(X, y)."
+        )
+    scorer, scores, rows = scorer_for(model, scoring), {}, []
+    for name, pair in {"heldout": heldout, **named_sets}.items():
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise TypeError(f"{name} must be a pair (X, y); got a {type(pair).__name__}.")
+        X, y = labelled(pair[0], pair[1], f" of {name}")
+        try:
+            scores[name] = scorer(model, X, y)
+        except ValueError as error:
+            error.add_note(f"This happened while scoring {name}.")
+            raise
+        rows.append(len(y))
+    return Stress(scores, tuple(rows), scorer.label)

@@ -1,0 +1,129 @@
+"""Divide a table into training, validation and test rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labkit.evaluation.cuts import Shares, check_strata, cut, sizes, time_cuts
+from labkit.evaluation.inputs import coded, column, examples, length, take
+from labkit.evaluation.result import Array, frozen
+from labkit.evaluation.sides import Split
+from labkit.evaluation.times import time_ranks
+
+Coded = tuple[Array, Array]
+
+
+def split(
+    frame: Any,
+    *,
+    test: float = 0.2,
+    validation: float | None = None,
+    shuffle: bool | None = None,
+    stratify: Any = None,
+    group: Any = None,
+    time: Any = None,
+    seed: int = 0,
+) -> Split:
+    """Hold some rows out. A request that cannot be honoured is refused.
+
+    Args:
+        frame: A frame, an array or a list. Each side comes back as the same type.
+        test: The share to hold out, rounded up, or a whole number. With `group` it counts
+            groups.
+        validation: The share of the whole for a third side.
+        shuffle: True unless `time` is given. Unshuffled, the last rows or groups are held out.
+        stratify: The column whose classes keep their proportions on each side. With `group`,
+            each group must have one class.
+        group: The column whose values each stay on one side.
+        time: The column to order by, so that the latest rows are held out. Equal times stay
+            together, so the share is met as nearly as they allow. With `group`, no group may
+            span the cut.
+        seed: For the shuffle.
+
+    Examples:
+        >>> visits = pd.DataFrame({"patient": list("aabbccdd"), "pulse": range(60, 68)})
+        >>> split(visits, test=0.25, group="patient")
+        Split by patient: train 6 rows, test 2 rows
+    """
+    n = length(frame, "frame")
+    shares = {"test": test} if validation is None else {"validation": validation, "test": test}
+    if time is not None and (shuffle or stratify is not None):
+        clash = "shuffle=True" if shuffle else f"stratify={stratify!r}"
+        raise ValueError(
+            f"time={time!r} holds out the latest rows, and {clash} would mix the future into "
+            f"training. Drop one of the two."
+        )
+    classes, groups = (
+        None if name is None else coded(column(frame, name, what), f"{what}={name!r}")
+        for what, name in (("stratify", stratify), ("group", group))
+    )
+    is_shuffled = time is None and (shuffle is None or bool(shuffle))
+    if time is not None:
+        rows = _by_time(
+            time_ranks(column(frame, time, "time"), f"time={time!r}"), shares, groups
+        )
+    elif groups is not None:
+        rows = _by_group(groups, shares, classes, is_shuffled, seed)
+    else:
+        rows = _by_unit(np.arange(n), "rows", shares, classes, is_shuffled, seed)
+    sides = dict(zip(("train", *shares), map(frozen, rows), strict=True))
+    tables = {side: take(frame, picked) for side, picked in sides.items()}
+    columns = {"stratify": stratify, "group": group, "time": time}
+    return Split(
+        tables["train"],
+        tables.get("validation"),
+        tables["test"],
+        sides,
+        {what: name for what, name in columns.items() if name is not None},
+        is_shuffled,
+    )
+
+
+def _by_unit(
+    order: Array, unit: str, shares: Shares, classes: Coded | None, shuffle: bool, seed: int
+) -> list[Array]:
+    held = sizes(shares, len(order), unit)
+    if classes is not None:
+        check_strata(*classes, held, unit)
+    return cut(order, held, None if classes is None else classes[0], shuffle, seed)
+
+
+def _by_group(
+    groups: Coded, shares: Shares, classes: Coded | None, shuffle: bool, seed: int
+) -> list[Array]:
+    codes, names = groups
+    if classes is not None:
+        of_group = np.empty(len(names), dtype=int)
+        of_group[codes] = classes[0]
+        if (is_mixed := of_group[codes] != classes[0]).any():
+            raise ValueError(
+                f"Stratifying whole groups needs one class in each, but these have several: "
+                f"{examples(names[np.unique(codes[is_mixed])])}. Drop stratify, or use "
+                f"cross_validate with cv=StratifiedGroupKFold()."
+            )
+        classes = (of_group, classes[1])
+    order = np.arange(len(names)) if shuffle else pd.unique(codes)
+    sides = _by_unit(order, "groups", shares, classes, shuffle, seed)
+    owner = np.empty(len(names), dtype=np.int8)
+    for side, members in enumerate(sides):
+        owner[members] = side
+    return [np.flatnonzero(owner[codes] == side) for side in range(len(sides))]
+
+
+def _by_time(ranks: Array, shares: Shares, groups: Coded | None) -> list[Array]:
+    if groups is None:
+        cuts = time_cuts(ranks, sizes(shares, len(ranks), "rows"))
+    else:
+        codes, names = groups
+        first, last = pd.Series(ranks).groupby(codes).agg(["min", "max"]).to_numpy().T
+        cuts = time_cuts(first, sizes(shares, len(names), "groups"))
+        spans = np.digitize(first, cuts) != np.digitize(last, cuts)
+        if spans.any():
+            raise ValueError(
+                f"With both group and time, each group must end before the cut or start after "
+                f"it, but these span it: {examples(names[spans])}. Give only group or only time, "
+                f"drop those groups, or use audit(), which scores both designs."
+            )
+    order = ranks.argsort(kind="stable")
+    return np.split(order, ranks[order].searchsorted(cuts))

@@ -1,0 +1,145 @@
+"""The result of a cross-validation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labkit import draw
+from labkit.display import Html
+from labkit.draw.text import count, number
+from labkit.evaluation.folding import Fold, rows_for
+from labkit.evaluation.result import Array, Result, frozen
+from labkit.evaluation.scoring import Scorer, UndefinedScoreError, classifies, dummy_for
+
+MOST_DOTS = 200
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CrossValidation(Result):
+    """A score for each fold. Higher is better, so errors are negative, as in scikit-learn.
+
+    Attributes:
+        scores: Each fold's score on its test rows.
+        models: Each fold's fitted model.
+        folds: Each fold's `train` and `test` positions. They can be passed on as `cv`.
+    """
+
+    scores: Array
+    models: tuple[Any, ...]
+    folds: tuple[Fold, ...]
+    _X: Any
+    _y: Array
+    _groups: Any
+    _scorer: Scorer
+
+    @property
+    def mean(self) -> float:
+        """The mean of the scores."""
+        return float(self.scores.mean())
+
+    @property
+    def std(self) -> float:
+        """Their spread, with ddof 0. Folds share rows, so it is not a standard error."""
+        return float(self.scores.std())
+
+    @cached_property
+    def baseline(self) -> float:
+        """The mean score, on the same folds, of a model that ignores the features.
+
+        It gives its training rows' commonest class, or their mean (their median, for an
+        absolute error). NaN where the score is undefined for such a model.
+        """
+        dummy, y, scores = dummy_for(self.models[0], self._y, self._scorer), self._y, []
+        try:
+            for train, test in self.folds:
+                dummy.fit(train, y[train])
+                scores.append(self._scorer(dummy, self._features(test, train), y[test]))
+        except UndefinedScoreError:
+            return float("nan")
+        return float(np.mean(scores))
+
+    @cached_property
+    def train_scores(self) -> Array:
+        """Each model's score on its own training rows."""
+        return frozen(
+            [
+                self._scorer(model, self._features(train, train), self._y[train])
+                for model, (train, _) in zip(self.models, self.folds, strict=True)
+            ]
+        )
+
+    @cached_property
+    def predictions(self) -> Array:
+        """Each row's prediction by the model that was tested on it, in the rows' order."""
+        return self._out_of_fold(lambda model, X: model.predict(X))
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """Likewise for `predict_proba`, with a column for each class in sorted order."""
+        classes = np.unique(self._y)
+        # A model gives no column to a class that its training rows lacked.
+        return self._out_of_fold(
+            lambda model, X: model.predict_proba(X) @ (model.classes_[:, None] == classes)
+        )
+
+    def diagram(self, highlight: int | None = None) -> Html:
+        """Draw each fold's rows and score. `highlight` picks out one fold, counting from 0."""
+        labels = self._groups
+        if labels is None and classifies(self.models[0], self._y):
+            labels = self._y
+        return draw.folds(self.folds, labels=labels, notes=self._notes(), highlight=highlight)
+
+    def chart(self, yrange: tuple[float, float] | None = None) -> draw.Chart:
+        """Draw the scores beside their mean and the baseline."""
+        k, label = len(self.scores), self._scorer.label
+        words: Any = {
+            "title": repr(self),
+            "alt": f"{self!r}. Baseline {number(self.baseline)}.",
+        }
+        if k > MOST_DOTS:
+            chart = draw.histogram({"Test": self.scores}, xlabel=label, ylabel="Folds", **words)
+        else:
+            dots = {"Test fold": (np.arange(1, k + 1), self.scores)}
+            chart = draw.dots(
+                dots, size=11, xlabel="Fold", ylabel=label, yrange=yrange, height=300, **words
+            )
+            chart = chart._arranged(xaxis={"dtick": -(-k // 10)})
+        for name, level in (("Mean", self.mean), ("Baseline", self.baseline)):
+            if not np.isnan(level):
+                place = {"x" if k > MOST_DOTS else "y": level}
+                role = "test" if name == "Mean" else None
+                chart = chart.rule(**place, label=f"{name} {number(level)}", role=role)
+        return chart
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each fold, numbered from 1 as in the pictures."""
+        sizes = [(len(train), len(test)) for train, test in self.folds]
+        index = pd.RangeIndex(1, len(sizes) + 1, name="fold")
+        return pd.DataFrame(sizes, index, ["train_rows", "test_rows"]).assign(score=self.scores)
+
+    def _notes(self) -> list[str]:
+        return [f"score {number(score)}" for score in self.scores]
+
+    def _features(self, rows: Array, train: Array) -> Any:
+        return rows_for(self.models[0], self._X, rows, train)
+
+    def _out_of_fold(self, predict: Any) -> Array:
+        tested = np.concatenate([test for _, test in self.folds])
+        if (np.bincount(tested, minlength=len(self._y)) != 1).any():
+            raise ValueError(
+                "One prediction for each row needs folds that test each row once, and these do "
+                "not. Use k-fold, or predict with models[i] on the rows folds[i].test."
+            )
+        pairs = zip(self.models, self.folds, strict=True)
+        parts = [predict(model, self._features(test, train)) for model, (train, test) in pairs]
+        return frozen(np.concatenate(parts)[tested.argsort()])
+
+    def _views(self) -> tuple[object, ...]:
+        return (self.diagram(), self.chart())
+
+    def __repr__(self) -> str:
+        spread = f"{number(self.mean)} ± {number(self.std)}"
+        return f"{self._scorer.label} {spread} over {count(len(self.scores), 'fold')}"
