@@ -1,0 +1,1 @@
+"""A page's code in, its outputs out. The engine knows neither Markdown nor machine learning."""

@@ -1,0 +1,73 @@
+"""In the warm parent: import, once, the slow libraries that pages are about to need."""
+
+import ast
+import gc
+import importlib
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from labkit.engine import variables
+from labkit.engine.model import Job
+from labkit.engine.project import Project
+
+#: Importing these changes nothing for a page that does not use them, and they survive a fork.
+_SAFE = ("numpy", "pandas", "scipy", "sklearn", "joblib", "plotly", "matplotlib")
+_UNSAFE = ("sklearn.experimental", "matplotlib.backends", "matplotlib.pylab")
+_LAZY = {"labkit": ("labkit.evaluation", "labkit.widgets", "labkit.data", "labkit.draw")}
+#: Imports look at these to find programs and folders. They differ by clone and move no result.
+_LOCATIONS = ("PATH", "PWD", "HOME", "TERM", "VIRTUAL_ENV")
+
+
+def preload(job: Job, project: Project) -> None:
+    folders = [Path(project.path(job.folder)), Path(project.snippets), Path(project.root)]
+    seen: set[Path] = set()
+    loaded = len(sys.modules)
+    for cell in job.cells:
+        for name in _imports(cell.code, folders, seen):
+            for module in _LAZY.get(name.partition(".")[0], ()):
+                _load(module)
+            if name.partition(".")[0] in _SAFE and not name.startswith(_UNSAFE):
+                _load(name)
+    if len(sys.modules) > loaded:
+        variables.read.difference_update(_LOCATIONS)
+        gc.freeze()  # A collection in a worker would copy every page of memory that it visits.
+
+
+def _imports(code: str | bytes, folders: list[Path], seen: set[Path]) -> Iterator[str]:
+    """Yield what the code imports, looking through the project's own modules."""
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError):
+        return
+    names = [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    for name in names:
+        candidates = (folder / f"{name.replace('.', '/')}.py" for folder in folders)
+        own = next((path for path in candidates if path.is_file()), None)
+        if own is None:
+            yield name
+        elif own not in seen:
+            seen.add(own)
+            yield from _imports(own.read_bytes(), folders, seen)
+
+
+@cache
+def _load(name: str) -> None:
+    # The name may be no module at all. If the library is broken, the page will say so.
+    with suppress(Exception):
+        importlib.import_module(name)
+        if name.startswith("plotly."):
+            _draw_once()
+
+
+@cache
+def _draw_once() -> None:
+    """Plotly loads its template and validators on first use, which costs more than its import."""
+    import plotly.express
+
+    plotly.express.scatter(x=[0], y=[0], color=["a"]).to_json()

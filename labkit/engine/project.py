@@ -1,0 +1,60 @@
+"""The folder that a course lives in, and which of its files can matter to a run."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_PROSE = (".md", ".markdown", ".ipynb")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico")
+_CODE = (".py", ".pyi", ".js", ".mjs", ".css", ".html", ".jinja")
+_SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "pyproject.toml", "Makefile")
+_LITTER = (".pyc", ".log", ".out", ".swp", ".tmp", ".bak", "~", "#")
+_TOOL_FOLDERS = ("__pycache__", "node_modules")
+# A folder that holds one of these is an environment, a cache or a built site.
+_TOOL_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "sitemap.xml.gz"}
+
+
+@dataclass(frozen=True)
+class Project:
+    root: str
+    docs: str = "docs"
+    #: Absolute paths of the folders that a build writes.
+    output: tuple[str, ...] = ()
+
+    @property
+    def snippets(self) -> str:
+        return os.path.join(self.root, "snippets")
+
+    def name(self, path: str) -> str:
+        """Name an absolute path so that the name holds in a clone elsewhere."""
+        if path == self.root:
+            return "."
+        inside = path.removeprefix(self.root + os.sep)
+        return path if inside == path else inside.replace(os.sep, "/")
+
+    def path(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self.root, name))
+
+    def files(self, folder: str | None = None) -> Iterator[str]:
+        """Yield the path of each file of the author's, without hidden files or build output."""
+        top = folder or self.root
+        visited = set()
+        for parent, folders, names in os.walk(top, followlinks=True):
+            real = os.path.realpath(parent) if os.path.islink(parent) else parent
+            is_tooling = parent in self.output or not _TOOL_MARKS.isdisjoint(names + folders)
+            if real in visited or (is_tooling and parent != top):
+                folders.clear()
+                continue
+            visited.add(real)
+            folders[:] = [f for f in folders if f[0] != "." and f not in _TOOL_FOLDERS]
+            for name in names:
+                if name[0] != "." and not name.endswith(_LITTER):
+                    yield f"{parent}{os.sep}{name}"
+
+    def is_prose(self, name: str) -> bool:
+        is_picture = name.startswith(f"{self.docs}/") and name.lower().endswith(_PICTURES)
+        return is_picture or name.endswith(_PROSE)
+
+    def is_data(self, name: str) -> bool:
+        """Whether compiled code, whose reads cannot be seen, might take this file as input."""
+        return not (self.is_prose(name) or name.endswith(_CODE) or name in _SETTINGS)

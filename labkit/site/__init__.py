@@ -1,0 +1,1 @@
+"""Lessons in, pages out: the Markdown extension, the MkDocs plugin and notebooks."""

@@ -1,0 +1,75 @@
+"""`!!! reveal` and `!!! solution`."""
+
+import re
+from collections.abc import Callable
+from xml.etree.ElementTree import Element, tostring
+
+from labkit.site.document import COMMENT, Document, marked
+
+
+def rework(root: Element, document: Document, restore: Callable[[str], str]) -> None:
+    """Change the two admonitions in place. `restore` puts stashed HTML back into text."""
+    for parent in list(root.iter()):
+        for box in [child for child in parent if child.tag in ("div", "details")]:
+            classes = box.get("class", "").lower().split()
+            if box.tag == "div" and "admonition" not in classes:
+                continue
+            if "solution" in classes and not document.publishes_solutions:
+                _withhold(root, parent, box, document, restore)
+            elif "solution" in classes:
+                _fold(box)
+            elif "reveal" in classes:
+                _hide_until_answered(box)
+
+
+def _take_title(box: Element) -> str | None:
+    if len(box) and (box[0].tag == "summary" or box[0].get("class") == "admonition-title"):
+        title = box[0].text
+        box.remove(box[0])
+        return title
+    return None
+
+
+def _fold(box: Element) -> None:
+    summary = Element("summary")
+    summary.text = _take_title(box) or "Solution"
+    box.insert(0, summary)
+    box.tag, box.attrib = "details", {"class": "lk-solution"}
+
+
+def _hide_until_answered(box: Element) -> None:
+    title = _take_title(box)
+    if title and title != "Reveal":
+        heading = Element("p", {"class": "lk-reveal-title"})
+        heading.text = title
+        box.insert(0, heading)
+    box.tag, box.attrib = "lk-reveal", {"class": "lk-reveal"}
+
+
+def _withhold(
+    root: Element,
+    parent: Element,
+    box: Element,
+    document: Document,
+    restore: Callable[[str], str],
+) -> None:
+    tail, box.tail = box.tail, None
+    position = list(parent).index(box)
+    parent.remove(box)
+    if tail and position:
+        parent[position - 1].tail = (parent[position - 1].tail or "") + tail
+    elif tail:
+        parent.text = (parent.text or "") + tail
+    text = tostring(box, encoding="unicode")
+    for number in marked(COMMENT.sub("", restore(text))):
+        document.parts[number].is_withheld = True
+    # Footnotes are gathered at the end of the page, wherever they were written.
+    public = "".join(root.itertext())
+    private = {
+        f"fn:{label}"
+        for label in re.findall(r"\[\^([^\]]+)\]", text)
+        if f"[^{label}]" not in public
+    }
+    for notes in root.iter("ol"):
+        for note in [note for note in notes if note.get("id") in private]:
+            _withhold(root, notes, note, document, restore)

@@ -1,0 +1,113 @@
+"""A converted page that still has marks where its blocks and inline values belong."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from labkit.engine.model import Cell, Job, Problem, Result, cell_filename
+from labkit.site.options import Options
+from labkit.site.origins import Place
+
+BLOCK_MARK = re.compile(r'<div data-lk-block="(\d+)"></div>')
+# Private-use characters mean nothing to Markdown, and drop out of a heading's anchor.
+VALUE_MARK = re.compile("\ue000([\ue010-\ue019]+)\ue001")
+COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_PRIVATE_DIGITS = "".join(map(chr, range(0xE010, 0xE01A)))
+_HIDE_DIGITS = str.maketrans("0123456789", _PRIVATE_DIGITS)
+_SHOW_DIGITS = str.maketrans(_PRIVATE_DIGITS, "0123456789")
+
+TocEntry = dict[str, Any]
+
+
+@dataclass
+class Part:
+    """A block, or an inline value if it has no options."""
+
+    code: str
+    place: Place
+    options: Options | None = None
+    #: Where each line of a block's code was written.
+    line_places: list[Place] = field(default_factory=list)
+    #: Why it cannot run. This counts only if the part is on the page, and not in a comment.
+    fault: str = ""
+    #: Sorts parts into the order in which they were written.
+    position: tuple[int, int] = (0, 0)
+    is_withheld: bool = False
+
+    @property
+    def cell(self) -> Cell:
+        if (given := self.options) is None:
+            return Cell(self.code, inline=True)
+        markup = given.html or given.markdown
+        return Cell(self.code, False, markup, given.session, given.workdir, given.raises)
+
+
+@dataclass
+class Document:
+    name: str
+    #: Lines of the file, such as front matter, that come before the text being converted.
+    line_offset: int = 0
+    publishes_solutions: bool = True
+    folder: str = "."
+    html: str = ""
+    toc: list[TocEntry] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    #: Everything that looked like code, and the numbers of those that run, in order.
+    parts: list[Part] = field(default_factory=list)
+    running: list[int] = field(default_factory=list)
+    #: Converts more Markdown in this page's setting, and runs none of it.
+    convert: Callable[[str, str], tuple[str, list[TocEntry]]] = lambda text, prefix: (text, [])
+
+    def add(self, part: Part) -> str:
+        """Return the mark that stands for the part."""
+        self.parts.append(part)
+        number = str(len(self.parts) - 1)
+        if part.options is None:
+            return f"\ue000{number.translate(_HIDE_DIGITS)}\ue001"
+        return f'<div data-lk-block="{number}"></div>'
+
+    def fail(self, place: Place, message: str) -> None:
+        self.errors.append(f"{place}: {message}")
+
+    def settle(self, html: str) -> None:
+        """Take the converted page, and with it which parts survived conversion."""
+        self.html = COMMENT.sub(lambda c: "" if marked(c[0]) else c[0], html)
+        withheld = [number for number, part in enumerate(self.parts) if part.is_withheld]
+        numbers = {*marked(self.html), *withheld}
+        self.running = sorted(numbers, key=lambda number: self.parts[number].position)
+        for part in (self.parts[number] for number in self.running):
+            if part.fault:
+                self.fail(part.place, part.fault)
+
+    @property
+    def job(self) -> Job:
+        return Job(self.name, tuple(self.parts[n].cell for n in self.running), self.folder)
+
+    def failures(self, result: Result) -> list[str]:
+        return self.errors + ([self.explain(result.error)] if result.error else [])
+
+    def explain(self, problem: Problem) -> str:
+        """Word a problem with the places in the author's files that led to it."""
+        parts = {cell_filename(i): self.parts[n] for i, n in enumerate(self.running)}
+        failing = parts[cell_filename(problem.cell)]
+        heading, trail = None, []
+        for filename, line, code in problem.frames:
+            place: Place | str = f"{filename}:{line}"
+            if part := parts.get(filename):
+                lines = part.code.split("\n")
+                is_known = line <= len(part.line_places)
+                place = part.line_places[line - 1] if is_known else part.place
+                code = lines[min(line, len(lines)) - 1].strip()
+                heading = heading or (place if part is failing else None)
+            trail.append(f"\n    {place}: {code}".rstrip(": "))
+        return f"{heading or failing.place}: {problem.message}{''.join(trail)}"
+
+
+def value_number(mark: re.Match[str]) -> int:
+    return int(mark[1].translate(_SHOW_DIGITS))
+
+
+def marked(html: str) -> list[int]:
+    """Return the numbers of the parts whose marks are in `html`."""
+    return [*map(int, BLOCK_MARK.findall(html)), *map(value_number, VALUE_MARK.finditer(html))]

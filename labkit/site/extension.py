@@ -1,0 +1,102 @@
+"""The Python-Markdown extension. It needs no MkDocs, so another builder can load it."""
+
+import logging
+import os
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from markdown import Markdown
+from markdown.extensions import Extension
+from pymdownx.snippets import SnippetExtension
+from pymdownx.superfences import SuperFencesBlockPreprocessor
+
+from labkit.engine.model import Result
+from labkit.engine.project import Project
+from labkit.engine.runner import Build, Engine, Settings
+from labkit.maths import ARITHMATEX
+from labkit.site.conversion import Conversion
+from labkit.site.document import Document
+from labkit.site.rendering import Rendering
+
+#: The extensions that lessons rely on, with the settings that they must have.
+REQUIRED: dict[str, dict[str, Any]] = {
+    "admonition": {},
+    "attr_list": {},
+    "def_list": {},
+    "md_in_html": {},
+    "tables": {},
+    "pymdownx.arithmatex": ARITHMATEX,
+    "pymdownx.superfences": {},
+    "pymdownx.tabbed": {"alternate_style": True},
+}
+
+log = logging.getLogger("labkit")
+
+
+class LessonError(Exception):
+    """A page cannot be published. The message names the place and the cause."""
+
+
+class LabkitExtension(Extension):
+    """List it last. On its own it runs each page as that page is converted."""
+
+    def __init__(self, **options: Any) -> None:
+        self.config = {
+            "root": [".", "The course's folder, which holds snippets/"],
+            "cache_dir": [".cache/labkit", "Where results are kept, from the root"],
+            "timeout": [300, "Seconds that a page may run"],
+        }
+        super().__init__(**options)
+        self._expected: Document | None = None
+        self._deferred: Document | None = None
+
+    def expect(self, document: Document | None) -> None:
+        """Have the next conversion fill this document, and leave running it to the caller."""
+        self._expected = document
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        fences = (
+            md.preprocessors["fenced_code_block"]
+            if "fenced_code_block" in md.preprocessors
+            else None
+        )
+        has_superfences = isinstance(fences, SuperFencesBlockPreprocessor)
+        if not (has_superfences and "arithmatex-inline" in md.inlinePatterns):
+            names = [n for n in REQUIRED if n != "pymdownx.superfences" or not has_superfences]
+            md.registerExtensions(names, REQUIRED)
+        listed = (e for e in md.registeredExtensions if isinstance(e, SnippetExtension))
+        snippets = next(listed, SnippetExtension(base_path=[])).getConfigs()
+        root = os.path.realpath(self.getConfig("root"))
+        Conversion(md, root, snippets).install(self._begin, self._end)
+
+    def _begin(self) -> Document:
+        document, self._expected = self._expected, None
+        self._deferred = document or self._deferred
+        return document or Document("page")
+
+    def _end(self, document: Document) -> str:
+        if document is self._deferred:
+            return document.html
+        rendering = Rendering(document)
+        result = self._run(document) if document.running and not document.errors else Result()
+        html = rendering.with_outputs(rendering.prose(result))
+        if failures := document.failures(result) + rendering.errors:
+            raise LessonError("\n".join(failures))
+        for warning in result.warnings:
+            log.warning(document.explain(warning))
+        return html
+
+    def _run(self, document: Document) -> Result:
+        root = os.path.realpath(self.getConfig("root"))
+        cache = Path(root, self.getConfig("cache_dir"))
+        settings = Settings(
+            Project(root, output=(str(cache),)), cache, self.getConfig("timeout")
+        )
+        # Markdown does not say which page this is, so its code names its place in the cache.
+        job = replace(document.job, name=document.job.key)
+        with closing(Engine(log)) as engine:
+            build = Build(engine, settings)
+            build.submit(job)
+            return build.wait()[job.name]

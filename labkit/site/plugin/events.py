@@ -1,0 +1,155 @@
+"""Wires MkDocs' events to a `Course`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from labkit.engine.runner import Build, Engine
+from labkit.site import assets
+from labkit.site.extension import LabkitExtension
+from labkit.site.plugin.config import (
+    LabkitConfig,
+    prepare,
+    settings_for,
+    without_repository_calls,
+)
+from labkit.site.plugin.course import Course
+from labkit.site.plugin.pages import NotebookFile
+from labkit.site.templates import template_cache
+
+if TYPE_CHECKING:
+    from labkit.site.watcher import Watcher
+
+log = get_plugin_logger("labkit")
+_LAST = -100
+#: Long enough for an editor to finish a save.
+_BUILD_DELAY = 0.01
+
+
+class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
+    course: Course
+
+    def __init__(self) -> None:
+        self.engine = Engine(log)
+        #: Variables for the workers, over the build's own.
+        self.environ: dict[str, str] = {}
+        self._is_serving = False
+        self._is_dirty = False
+        self._watcher: Watcher | None = None
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._is_serving, self._is_dirty = command == "serve", dirty
+
+    def on_shutdown(self) -> None:
+        self.engine.close()
+
+    @event_priority(_LAST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        settings = replace(settings_for(self.config, config), environ=self.environ)
+        self._extension = LabkitExtension(
+            root=settings.project.root,
+            cache_dir=self.config.cache_dir,
+            timeout=settings.timeout,
+        )
+        prepare(config, self._extension)
+        self.course = Course(Build(self.engine, settings), self.config, config)
+        if self._is_serving:
+            self._pause_watching()
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self.course.adopt_notebooks(files)
+        if self._is_dirty:  # A page's age says nothing about its numbers.
+            for file in files.documentation_pages():
+                file.is_modified = lambda: True  # type: ignore[method-assign]
+
+    def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
+        return "" if isinstance(page.file, NotebookFile) else None
+
+    @event_priority(_LAST)
+    def on_page_markdown(
+        self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> None:
+        live = self.course.open(page, markdown, files)
+        self._extension.expect(live.document if markdown.strip() else None)
+        if live.is_notebook and live.document.toc and live.document.toc[0]["level"] == 1:
+            page.meta["title"] = live.document.toc[0]["name"]
+
+    @event_priority(-_LAST)
+    def on_page_content(
+        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        live = self.course.pages[page.file.src_uri]
+        self.course.submit(live)
+        return live.document.html if live.is_notebook else html
+
+    @event_priority(-_LAST)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        env.bytecode_cache = template_cache()
+        assets.publish(Path(config.site_dir))
+        self.course.fill(files)
+        failures = self.course.failures
+        # A strict preview would stop at its first message, and nothing could recover.
+        is_fragile = self._is_serving and config.strict
+        for warning in self.course.warnings:
+            (log.info if is_fragile else log.warning)(warning)
+        if failures and not self._is_serving:
+            raise PluginError("\n\n".join(failures))
+        for failure in failures:
+            (log.info if is_fragile else log.error)(failure)
+
+    @event_priority(_LAST)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Any
+    ) -> None:
+        if live := self.course.pages.get(page.file.src_uri):
+            site = Path(config.site_dir)
+            page.content = assets.move_data_to_files(
+                live.fill_outputs(), site, context["base_url"]
+            )
+
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        return without_repository_calls(output) if config.repo_url else output
+
+    def on_post_template(
+        self, output: str, /, *, template_name: str, config: MkDocsConfig
+    ) -> str:
+        return without_repository_calls(output)
+
+    @event_priority(_LAST)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._resume_watching()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._resume_watching()
+
+    @event_priority(-_LAST)
+    def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
+        if self._watcher is None:  # `serve --clean` announces itself as `build`.
+            self._is_serving = True
+            self._pause_watching()
+            self._resume_watching()
+        watched = [emitter.watch.path for emitter in server.observer.emitters]
+        for path in watched:
+            server.unwatch(path)
+        server.observer, server.build_delay = self._watcher, _BUILD_DELAY
+        for path in watched:
+            server.watch(path)
+        self.course.build.warm()
+
+    def _pause_watching(self) -> None:
+        from labkit.site.watcher import Watcher
+
+        self._watcher = self._watcher or Watcher(self.course.project)
+        self._watcher.build_begins(self.course.project)
+
+    def _resume_watching(self) -> None:
+        if self._watcher:
+            self._watcher.build_ends(self.course.inputs, self.course.build.written)

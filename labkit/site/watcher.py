@@ -1,0 +1,104 @@
+"""Tells `mkdocs serve` when to rebuild: quickly, and never for a file that a page wrote."""
+
+import os
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from watchdog.events import FileModifiedEvent
+
+from labkit.engine.project import Project
+
+_MIN_INTERVAL = 0.02
+#: In a large project, look less often, so that watching stays a small share of one core.
+_REST_PER_SCAN = 15
+
+Snapshot = dict[str, tuple[int, int, int]]
+
+
+def _stamps(paths: Iterable[str]) -> Snapshot:
+    found = {}
+    for path in paths:
+        with suppress(OSError, ValueError):
+            info = os.stat(path)
+            found[path] = (info.st_mtime_ns, info.st_ctime_ns, info.st_size)
+    return found
+
+
+class Watcher(threading.Thread):
+    """Stands in for the server's watchdog observer. It polls, so it works on any mount."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(daemon=True)
+        self.project = project
+        self._handlers: dict[str, Any] = {}
+        #: What pages used beyond the project's visible files.
+        self._inputs: set[str] = set()
+        self._seen: Snapshot = {}
+        self._is_building = False
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+
+    def schedule(self, handler: Any, path: str, **_: Any) -> str:
+        with self._lock:
+            self._handlers[path] = handler
+            if self._is_outside(path):
+                self._seen = _stamps(self._under(path)) | self._seen
+        return path
+
+    def unschedule(self, path: str) -> None:
+        with self._lock:
+            del self._handlers[path]
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def build_begins(self, project: Project) -> None:
+        with self._lock:
+            self.project = project
+            self._is_building = True
+            self._seen = self._scan()
+
+    def build_ends(self, inputs: Iterable[str], written: Iterable[str]) -> None:
+        """Accept what pages wrote. Any other change made during the build is still noticed."""
+        with self._lock:
+            before, self._inputs = self._inputs, set(map(self.project.path, inputs))
+            accepted = set(map(self.project.path, written))
+            if newly_watched_or_not := before ^ self._inputs:
+                accepted |= newly_watched_or_not.difference(self.project.files())
+            if accepted:
+                now = self._scan()
+                self._seen = {path: s for path, s in self._seen.items() if path not in accepted}
+                self._seen.update({path: now[path] for path in accepted & now.keys()})
+            self._is_building = False
+
+    def run(self) -> None:
+        interval = _MIN_INTERVAL
+        while not self._stopped.wait(interval):
+            with self._lock:
+                if self._is_building:
+                    continue
+                started = time.thread_time()
+                before, self._seen = self._seen, self._scan()
+                interval = max(_MIN_INTERVAL, (time.thread_time() - started) * _REST_PER_SCAN)
+                changed = before.items() ^ self._seen.items()
+            if changed:
+                handler = next(iter(self._handlers.values()))
+                handler.dispatch(FileModifiedEvent(min(changed)[0]))
+
+    def _is_outside(self, path: str) -> bool:
+        return os.path.isabs(self.project.name(os.path.realpath(path)))
+
+    def _under(self, path: str) -> list[str]:
+        return list(self.project.files(path)) if os.path.isdir(path) else [path]
+
+    def _scan(self) -> Snapshot:
+        paths = set(self.project.files())
+        for path in self._handlers:
+            if self._is_outside(path):
+                paths.update(self._under(path))
+        # A folder's own times move with each file in it, and the files are watched already.
+        paths.update(path for path in self._inputs - paths if not os.path.isdir(path))
+        return _stamps(paths)

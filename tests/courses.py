@@ -1,0 +1,94 @@
+"""Small real courses, built the way that an author builds them."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from html import unescape
+from pathlib import Path
+from textwrap import dedent
+
+CONFIG = "site_name: Test\ntheme:\n  name: material\nplugins:\n  - search\n  - labkit\n"
+
+
+def configured(**options):
+    return CONFIG.replace("- labkit\n", f"- labkit: {json.dumps(options)}\n")
+
+
+def block(code, options=""):
+    return f'```python exec="on" {options}\n{dedent(code).strip()}\n```\n\n'
+
+
+def environment(**more):
+    return {**os.environ, "NO_MKDOCS_2_WARNING": "1", "COLUMNS": "400", **more}
+
+
+@dataclass
+class Outcome:
+    code: int
+    log: str
+
+    @property
+    def reasons(self):
+        """Each page that ran, and why."""
+        return dict(re.findall(r"\] docs/(.+?) (?:ran in [\d.]+ s|failed): (.*)", self.log))
+
+    @property
+    def ran(self):
+        return sorted(self.reasons)
+
+
+class Course:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.site = self.root / "site"
+        if not (self.root / "mkdocs.yml").exists():
+            self.write({"mkdocs.yml": CONFIG, "docs/index.md": "# Home\n"})
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def command(self, *arguments):
+        return [
+            sys.executable,
+            "-P",
+            "-m",
+            "mkdocs",
+            *arguments,
+            "-f",
+            str(self.root / "mkdocs.yml"),
+        ]
+
+    def attempt(self, *arguments, **variables):
+        done = subprocess.run(
+            self.command("build", *arguments),
+            env=environment(**variables),
+            capture_output=True,
+            text=True,
+            timeout=900,
+        )
+        return Outcome(done.returncode, done.stdout + done.stderr)
+
+    def build(self, *arguments, **variables):
+        """Build strictly, and insist on success."""
+        outcome = self.attempt("--strict", *arguments, **variables)
+        assert outcome.code == 0, outcome.log
+        return outcome
+
+    def html(self, page):
+        """The article of a page that is named without its suffix."""
+        path = self.site / ("" if page == "index" else page) / "index.html"
+        return re.search(r"<article[^>]*>(.*)</article>", path.read_text("utf-8"), re.DOTALL)[1]
+
+    def text(self, page):
+        return unescape(re.sub(r"<[^>]*>", "", self.html(page)))
+
+    def printed(self, page):
+        found = re.findall(r'<pre class="lk-text"[^>]*>(.*?)</pre>', self.html(page), re.DOTALL)
+        return list(map(unescape, found))
