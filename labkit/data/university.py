@@ -113,6 +113,8 @@ def _draw(
 
 def _weeks(weeks: Any) -> list[int]:
     listed = [weeks] if np.ndim(weeks) == 0 else list(weeks)
-    if not listed or not all(isinstance(week, Integral) and 1 <= week <= 52 for week in listed):
+    if not listed or not all(
+        isinstance(week, Integral) and 1 <= int(week) <= 52 for week in listed
+    ):
         raise ValueError(f"weeks is a number from 1 to 52, or a list of them; got {weeks!r}.")
     return list(range(1, weeks + 1)) if np.ndim(weeks) == 0 else sorted(set(listed))

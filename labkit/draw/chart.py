@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from labkit.display import Displayable, chart
-from labkit.draw.layout import LABEL_WIDTH, Labels, layout_for
+from labkit.draw.layout import Labels, layout_for
 from labkit.draw.palette import Look, next_look, role_of
 from labkit.draw.points import Series, coordinates, listed, named
 from labkit.draw.text import plotly_text
@@ -14,6 +14,9 @@ Json = dict[str, Any]
 
 MOST_MARKERS = 25
 CROWD = 150
+HEIGHT = 350
+LEGEND_LINE = 20
+LEGEND_WIDTH = 36
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -78,7 +81,7 @@ class Chart(Displayable):
     def rule(
         self, *, x: Any = None, y: Any = None, label: str, role: str | None = None
     ) -> Self:
-        """Add a reference line at `x` or at `y`, named in the legend and coloured by its role."""
+        """Add a reference line at `x` or at `y`, named in the legend. `role` colours it."""
         shapes = self._layout.get("shapes", [])
         taken = tuple(Look("", s["line"].get("dash", ""), "", "") for s in shapes)
         look = next_look(role or self._role(label) or "baseline", taken)
@@ -96,12 +99,12 @@ class Chart(Displayable):
 
     def to_dict(self) -> Json:
         """Return the figure as Plotly's JSON data."""
-        entries = sum(trace.get("showlegend", True) for trace in self._traces)
-        has_legend = entries > 1 or "shapes" in self._layout
-        return {
-            "data": list(self._traces),
-            "layout": {"showlegend": has_legend, **self._layout},
-        }
+        shapes = len(self._layout.get("shapes", []))
+        entries = shapes + sum(trace.get("showlegend", True) for trace in self._traces)
+        # On a phone each entry may take a line, which must not come out of the plot.
+        height = HEIGHT + LEGEND_LINE * min(max(entries - 3, 0), 8)
+        layout = {"showlegend": entries > 1 or shapes > 0, "height": height, **self._layout}
+        return {"data": list(self._traces), "layout": layout}
 
     def figure(self) -> Any:
         """Return a real `plotly.graph_objects.Figure`, to restyle or to save."""
@@ -116,7 +119,7 @@ class Chart(Displayable):
         return self._looks.get(name) or next_look(self._role(name), tuple(self._looks.values()))
 
     def _with(self, name: str, trace: Json) -> Self:
-        trace = {"type": "scatter", "name": plotly_text(name, LABEL_WIDTH), **trace}
+        trace = {"type": "scatter", "name": plotly_text(name, LEGEND_WIDTH), **trace}
         if name in self._looks:
             trace["showlegend"] = False
         looks = {**self._looks, name: self._look(name)}
@@ -137,7 +140,7 @@ class Chart(Displayable):
         if start is None or end is None:
             raise ValueError(f"{label!r} needs a finite place; got x={x!r} and y={y!r}.")
         place = {f"{along}0": start, f"{along}1": end, f"{across}0": 0, f"{across}1": 1}
-        entry = {"name": plotly_text(label, LABEL_WIDTH), "showlegend": True}
+        entry = {"name": plotly_text(label, LEGEND_WIDTH), "showlegend": True}
         shape = {**style, **place, f"{across}ref": "paper", **entry}
         return self._arranged(shapes=[*self._layout.get("shapes", []), shape])
 

@@ -74,11 +74,13 @@ def bars(series: Series, *, horizontal: bool = False, **labels: Unpack[Labels]) 
     if is_flat:
         # Categories with no role share one look: the axis already tells them apart.
         items = [(chart._role(name) or " ", {name: value}) for name, value in items]
-    drawn = [(name, *coordinates(name, values)) for name, values in items]
-    sizes = [abs(height) for *_, heights in drawn for height in heights if height is not None]
-    is_whole = max(sizes, default=0) >= 100 or all(isinstance(size, int) for size in sizes)
+    drawn = [(name, coordinates(name, values)) for name, values in items]
+    sizes = [size for _, (_, heights) in drawn for size in heights if size is not None]
+    is_whole = max(map(abs, sizes), default=0) >= 100 or all(
+        isinstance(size, int) for size in sizes
+    )
     form = labels.get("xformat") if horizontal else labels.get("yformat")
-    for name, categories, heights in drawn:
+    for name, (categories, heights) in drawn:
         trace = {
             across: categories,
             along: heights,
@@ -89,10 +91,15 @@ def bars(series: Series, *, horizontal: bool = False, **labels: Unpack[Labels]) 
             "showlegend": not is_flat,
         }
         chart = chart._with(name, _bar(chart._look(name)) | trace)
-    axis = {"type": "category", "showgrid": False}
-    order = {"autorange": "reversed"} if horizontal else {}
-    mode = "overlay" if is_flat else "group"
-    return chart._arranged(barmode=mode, **{f"{across}axis": axis | order})
+    axis: Json = {"type": "category", "showgrid": False, "ticklabelstandoff": 4}
+    if horizontal:
+        axis["autorange"] = "reversed"
+        chart = chart._arranged(margin={"r": 44})
+    if (lowest := min(sizes, default=0)) < 0:
+        # Plotly leaves no room for a value written beyond the end of its bar.
+        room = {"autorangeoptions": {"include": lowest - 0.3 * (max(*sizes, 0) - lowest)}}
+        chart = chart._arranged(**{f"{along}axis": room})
+    return chart._arranged(barmode="overlay" if is_flat else "group", **{f"{across}axis": axis})
 
 
 def histogram(series: Series, *, bins: int = 24, **labels: Unpack[Labels]) -> Chart:

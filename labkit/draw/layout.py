@@ -1,13 +1,9 @@
-"""A chart's titles, axes and legend, arranged to fit a phone."""
+"""A chart's words and axes."""
 
 import math
 from typing import Any, NotRequired, TypedDict
 
 from labkit.draw.text import plotly_text
-
-TITLE_WIDTH = 38
-LABEL_WIDTH = 36
-HEIGHT = 340
 
 
 class Labels(TypedDict):
@@ -44,7 +40,7 @@ class Labels(TypedDict):
 
 
 def layout_for(labels: Labels) -> dict[str, Any]:
-    """Return Plotly's layout. Backgrounds, fonts and grid are left to the page's theme."""
+    """Return Plotly's layout. The browser element themes it, and fits it to the page."""
     given: dict[str, Any] = dict(labels)
     if unknown := sorted(given.keys() - Labels.__annotations__.keys()):
         known = ", ".join(Labels.__annotations__)
@@ -53,34 +49,18 @@ def layout_for(labels: Labels) -> dict[str, Any]:
         raise TypeError(
             f"Every chart needs a title, xlabel, ylabel and alt; add {', '.join(missing)}."
         )
-    title = plotly_text(labels["title"], TITLE_WIDTH)
     return {
-        "title": {
-            "text": title,
-            "font": {"size": 14},
-            "x": 0,
-            "y": 1,
-            "yanchor": "top",
-            "pad": {"t": 20 if "<br>" in title else 8, "l": 4},
-        },
+        "title": {"text": plotly_text(labels["title"])},
         "xaxis": _axis("x", given),
         "yaxis": _axis("y", given),
-        "legend": {
-            "orientation": "h",
-            "x": 0,
-            "xref": "container",
-            "y": 0,
-            "yref": "container",
-        },
-        "margin": {"t": 36 + 18 * title.count("<br>"), "r": 12, "b": 44, "l": 44},
-        "height": labels.get("height", HEIGHT),
+        **({"height": labels["height"]} if "height" in labels else {}),
         "meta": {"alt": str(labels["alt"])},
     }
 
 
 def _axis(name: str, given: dict[str, Any]) -> dict[str, Any]:
-    title = {"text": plotly_text(given[f"{name}label"], LABEL_WIDTH), "standoff": 8}
-    axis: dict[str, Any] = {"title": title, "automargin": True, "zeroline": False}
+    title = {"text": plotly_text(given[f"{name}label"])}
+    axis: dict[str, Any] = {"title": title, "zeroline": False}
     is_log = given.get(f"{name}log")
     if is_log:
         axis["type"] = "log"

@@ -42,7 +42,8 @@ def loop_steps(
     ).rule(x=best + 1, label=f"Chosen: {names[best]}")
     return [
         (
-            f"**Set fold {fold + 1} aside.** Its {len(test):,} test rows take no part in choosing.",
+            f"**Set fold {fold + 1} aside.** Its {len(test):,} test rows take no part in "
+            "choosing.",
             folds(outer, highlight=fold),
         ),
         (

@@ -9,7 +9,7 @@ from labkit.draw.text import number
 
 
 class _Loader(PackageLoader):
-    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:  # type: ignore[override]
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
         # Templates are indented for people. An explorer would pay for that in every state.
         source, path, _ = super().get_source(environment, template)
         return re.sub(r"\n\s*", "", source), path, None

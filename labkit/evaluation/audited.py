@@ -12,7 +12,7 @@ from labkit.draw.facts import findings
 from labkit.draw.text import number
 from labkit.evaluation.designs import RANDOM
 from labkit.evaluation.findings import Finding
-from labkit.evaluation.result import Result
+from labkit.evaluation.result import Array, Result
 from labkit.evaluation.suspects import table_findings
 from labkit.evaluation.validated import CrossValidation
 
@@ -27,6 +27,7 @@ class Audit(Result):
     """
 
     designs: Mapping[str, CrossValidation]
+    _times: Array | None
     _classify: bool
 
     @property
@@ -43,7 +44,7 @@ class Audit(Result):
         """
         data = self.strictest
         return (
-            *table_findings(data._X, data._y, classify=self._classify),
+            *table_findings(data._X, data._y, self._times, classify=self._classify),
             *self._from_scores(),
         )
 
@@ -79,11 +80,13 @@ class Audit(Result):
                     f"Random rows score {number(random.mean)}, but {name} score "
                     f"{number(cv.mean)}. If the model will meet {name}, report the second.",
                 )
-            if cv.mean - cv.baseline <= cv.std / math.sqrt(len(cv.folds)):
+            if cv is self.strictest and cv.mean - cv.baseline <= cv.std / math.sqrt(
+                len(cv.folds)
+            ):
                 yield Finding(
                     "no better than baseline",
-                    f"On {name} the model ({number(cv.mean)}) is not clearly better than ignoring "
-                    f"the features ({number(cv.baseline)}).",
+                    f"On {name} the model ({number(cv.mean)}) is not clearly better than "
+                    f"ignoring the features ({number(cv.baseline)}).",
                 )
         if len(self.designs) == 1:
             yield Finding(

@@ -42,7 +42,7 @@ def audit(
 
     Examples:
         >>> from sklearn.linear_model import Ridge
-        >>> sales = pd.DataFrame({"day": range(24), "heat": [1, 3, 2] * 8, "sold": [2, 7, 4] * 8})
+        >>> sales = pd.DataFrame({"day": range(24), "heat": [1, 3] * 12, "sold": [2, 7] * 12})
         >>> list(audit(Ridge(), sales, target="sold", time="day").designs)
         ['random rows', 'later rows']
     """
@@ -70,7 +70,7 @@ def audit(
                 f"The model could not be scored on {name}: {str(error).rstrip('.')}."
                 + advice * (len(text) > 0 and "convert" in str(error))
             ) from error
-    return Audit(results, task.classify)
+    return Audit(results, times, task.classify)
 
 
 def _features(frame: pd.DataFrame, names: Any, target: Any, others: tuple[Any, ...]) -> Any:

@@ -68,7 +68,7 @@ class Calibration(Result):
         return (self.chart(),)
 
     def __repr__(self) -> str:
-        return f"Scores are {number(self.error)} from the outcomes over {count(len(self.rows), 'bin')}"
+        return f"Calibration error {number(self.error)} over {count(len(self.rows), 'bin')}"
 
 
 def calibrate(actual: Array, scores: Array, bins: int) -> Calibration:
@@ -77,8 +77,8 @@ def calibrate(actual: Array, scores: Array, bins: int) -> Calibration:
         raise ValueError(f"bins is a whole number from 1 to 1,000; got {bins!r}.")
     if scores.min() < 0 or scores.max() > 1:
         raise ValueError(
-            f"Calibration needs scores from 0 to 1; got {scores.min():.4g} to {scores.max():.4g}. "
-            f"Use predict_proba(X)[:, 1]."
+            f"Calibration needs scores from 0 to 1; got {scores.min():.4g} to "
+            f"{scores.max():.4g}. Use predict_proba(X)[:, 1]."
         )
     place = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], scores)
     rows = np.bincount(place)

@@ -139,4 +139,4 @@ def _missing_classes(codes: Any, names: Any, n: int) -> Iterator[str]:
     for side, present in (("training", codes[:n]), ("test", codes[n:])):
         absent = names[np.bincount(present, minlength=len(names)) == 0]
         if len(absent):
-            yield f"No {side} row has the class {examples(absent)}. Stratify, or gather more rows."
+            yield f"No {side} row has the class {examples(absent)}. Stratify the split."

@@ -48,7 +48,7 @@ class Comparison(Result):
             title=repr(self),
             xlabel="Fold",
             ylabel=f"Difference in {self._measure}",
-            alt=f"{self!r}. The 95% interval runs from {number(self.low)} to {number(self.high)}.",
+            alt=f"{self!r}. 95% interval: {number(self.low)} to {number(self.high)}.",
         ).rule(y=0, label="No difference")
         if self.low < self.high:
             chart = chart.band(y=(self.low, self.high), label="95% interval of the mean")

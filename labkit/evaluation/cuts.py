@@ -23,7 +23,8 @@ def sizes(shares: Shares, n: int, unit: str) -> list[int]:
             found.append(max(1, math.ceil(round(float(share) * n, 6))))
         else:
             raise ValueError(
-                f"{side} is a share between 0 and 1, or a whole number of {unit}; got {share!r}."
+                f"{side} is a share between 0 and 1, or a whole number of {unit}; got "
+                f"{share!r}."
             )
     if sum(found) >= n:
         asked = " and ".join(f"{side}={share!r}" for side, share in shares.items())
@@ -70,26 +71,28 @@ def check_strata(classes: Array, names: Array, held: list[int], unit: str) -> No
     counts, sides = np.bincount(classes), len(held) + 1
     if (counts < sides).any():
         raise ValueError(
-            f"Stratifying needs {sides} {unit} of each class, one for each side; there are fewer "
-            f"of {examples(names[counts < sides])}. Merge rare classes, or bin a quantity first."
+            f"Stratifying needs {sides} {unit} of each class, one for each side; there are "
+            f"fewer of {examples(names[counts < sides])}. Merge rare classes, or bin a "
+            "quantity first."
         )
     if (smallest := min(*held, len(classes) - sum(held))) < len(names):
         raise ValueError(
-            f"Stratifying needs room for all {len(names)} classes on each side, but one side has "
-            f"only {smallest} of the {unit}. Change the shares, or drop stratify."
+            f"Stratifying needs room for all {len(names)} classes on each side, but one side "
+            f"has only {smallest} of the {unit}. Change the shares, or drop stratify."
         )
 
 
 def time_cuts(starts: Array, held: list[int]) -> list[int]:
-    """Return the time at which each held-out side begins, as near its size as whole times allow.
+    """Return when each held-out side begins, as near its size as whole times allow.
 
     `starts` is the rank of the first time of each row, or of each group.
     """
     times, counts = np.unique(starts, return_counts=True)
     if len(times) <= len(held):
         raise ValueError(
-            f"{len(held) + 1} sides need as many different times to start at; got {len(times)}. "
-            f"Use a finer time column, or, if all groups start together, give only group or time."
+            f"{len(held) + 1} sides need as many different times to start at; got "
+            f"{len(times)}. Use a finer time column, or, if all groups start together, give "
+            "only group or time."
         )
     from_here = counts[::-1].cumsum()[::-1]
     found, end, wanted = [], len(times), 0

@@ -109,8 +109,9 @@ class Decision(Result):
 
     def __repr__(self) -> str:
         return (
-            f"{self._rule()} TP {self.tp:,}, FP {self.fp:,}, FN {self.fn:,}, TN {self.tn:,}; TPR "
-            f"{number(self.tpr)}, FPR {number(self.fpr)}, precision {number(self.precision)}"
+            f"{self._rule()} TP {self.tp:,}, FP {self.fp:,}, FN {self.fn:,}, TN {self.tn:,}; "
+            f"TPR {number(self.tpr)}, FPR {number(self.fpr)}, precision "
+            f"{number(self.precision)}"
         )
 
 

@@ -61,7 +61,7 @@ def _forward(times: Array) -> list[Fold]:
 
 
 def _among_strangers(fold: Fold, groups: Array, rng: np.random.Generator) -> Fold:
-    """Test on groups that the past lacks, and on a share of the others, taken out of the past."""
+    """Test on groups that the past lacks, after taking a share of the rest out of it."""
     train, test = fold
     known = np.unique(groups[train])
     familiar = rng.permutation(np.intersect1d(known, groups[test]))

@@ -32,7 +32,7 @@ class Fold(NamedTuple):
 def splitter_for(cv: Any, y: Array, *, has_groups: bool, classify: bool, what: str) -> Any:
     """Return a splitter. A number means k-fold, stratified for classes, with groups whole."""
     if not (hasattr(cv, "split") or isinstance(cv, Iterable)) or isinstance(cv, str):
-        if not is_whole(cv) or cv < 2:
+        if not is_whole(cv) or int(cv) < 2:
             raise ValueError(
                 f"{what} is a number of folds from 2, a splitter, or a list of (train, test) "
                 f"positions; got {cv!r}."
@@ -43,8 +43,8 @@ def splitter_for(cv: Any, y: Array, *, has_groups: bool, classify: bool, what: s
     is_stock = splitter is cv and type(cv).__module__.startswith("sklearn.")
     if has_groups and is_stock and not isinstance(cv, PredefinedSplit) and not _uses_groups(cv):
         raise ValueError(
-            f"groups were given, but {what}={type(cv).__name__} ignores them. Use GroupKFold or "
-            f"StratifiedGroupKFold, or pass a number of folds."
+            f"groups were given, but {what}={type(cv).__name__} ignores them. Use GroupKFold "
+            "or StratifiedGroupKFold, or pass a number of folds."
         )
     return splitter
 
@@ -69,8 +69,8 @@ def make_folds(
     for number, (train, test) in enumerate(folds, 1):
         if not (len(train) and len(test)) or max(train.max(), test.max()) >= len(y):
             raise ValueError(
-                f"Fold {number} of {what} needs rows on both sides, at positions below {len(y):,}. "
-                f"Use fewer folds, and positions rather than index labels."
+                f"Fold {number} of {what} needs rows on both sides, at positions below "
+                f"{len(y):,}. Use fewer folds, and positions rather than index labels."
             )
         trained, tested = (train, test) if groups is None else (groups[train], groups[test])
         is_trained = np.zeros(len(y) if groups is None else groups.max() + 1, dtype=bool)

@@ -31,7 +31,7 @@ def is_whole(value: object) -> bool:
 
 def length(table: Any, what: str) -> int:
     """Count the rows of a frame, an array, a sparse matrix or a list."""
-    is_table = isinstance(table, list | tuple | range) or getattr(table, "shape", ())
+    is_table = isinstance(table, list | tuple | range) or bool(getattr(table, "shape", None))
     if not is_table:
         raise TypeError(
             f"{what} must be a frame, an array or a list; got {type(table).__name__}."
@@ -64,8 +64,9 @@ def column(frame: Any, name: Any, what: str) -> "pd.Series[Any]":
     table = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
     if name not in table.columns:
         close = difflib.get_close_matches(str(name), [str(c) for c in table.columns], n=1)
+        guess = f"Did you mean {close[0]!r}? " if close else ""
         raise ValueError(
-            f"{what}={name!r} is not a column. {f'Did you mean {close[0]!r}? ' if close else ''}"
+            f"{what}={name!r} is not a column. {guess}"
             f"The columns are {examples(table.columns, 12)}."
         )
     found = table[name]
@@ -109,8 +110,8 @@ def refuse_gaps(is_gap: Array, what: str) -> None:
     """Raise if any row has no usable value."""
     if is_gap.any():
         raise ValueError(
-            f"{what} is missing or infinite in {is_gap.sum():,} of {len(is_gap):,} rows, first at "
-            f"position {is_gap.argmax()}. Fill in those values, or drop the rows."
+            f"{what} is missing or infinite in {is_gap.sum():,} of {len(is_gap):,} rows, "
+            f"first at position {is_gap.argmax()}. Fill in those values, or drop the rows."
         )
 
 

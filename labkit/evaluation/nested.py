@@ -17,7 +17,7 @@ from labkit.evaluation.validated import CrossValidation
 
 @dataclass(frozen=True, repr=False, eq=False)
 class NestedCrossValidation(CrossValidation):
-    """A `CrossValidation` of the whole tuning procedure, whose `models` are the refitted winners.
+    """A `CrossValidation` of the tuning procedure. Its `models` are the refitted winners.
 
     Attributes:
         candidates: Every setting in the grid.
@@ -42,7 +42,7 @@ class NestedCrossValidation(CrossValidation):
 
     @cached_property
     def single_loop_scores(self) -> Array:
-        """Every candidate's score on the outer folds, shaped as `inner_scores`; fitted on use."""
+        """Like `inner_scores`, but scored on the outer folds. Fitted on first use."""
         found = self._single_search.fit(self._X, self._y).cv_results_
         return frozen([found[f"split{i}_test_score"] for i in range(len(self.folds))])
 

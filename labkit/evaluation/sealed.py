@@ -22,7 +22,7 @@ class SealedTest(Result):
 
     @property
     def looks(self) -> int:
-        """How many scores it has given. Only a model fixed before the first is judged fairly."""
+        """How many scores it has given. It is fair only to a model fixed before the first."""
         return len(self._history)
 
     def score(self, model: Any, *, scoring: Any = None) -> float:

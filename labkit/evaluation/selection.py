@@ -40,7 +40,8 @@ def nested_cv(
     Examples:
         >>> from sklearn.datasets import load_iris
         >>> from sklearn.svm import SVC
-        >>> result = nested_cv(SVC(), {"C": [1, 10]}, *load_iris(return_X_y=True), outer=3, inner=2)
+        >>> X, y = load_iris(return_X_y=True)
+        >>> result = nested_cv(SVC(), {"C": [1, 10]}, X, y, outer=3, inner=2)
         >>> len(result.chosen), result.n_fits
         (3, 15)
     """
@@ -48,8 +49,8 @@ def nested_cv(
     is_splitter = hasattr(inner, "split") and not isinstance(inner, str | PredefinedSplit)
     if not (is_splitter or is_whole(inner)):
         raise ValueError(
-            f"inner is drawn afresh within each outer fold, so it must be a splitter or a number "
-            f"of folds; got a {type(inner).__name__}."
+            "inner is drawn afresh within each outer fold, so it must be a splitter or a "
+            f"number of folds; got a {type(inner).__name__}."
         )
     candidates = tuple(ParameterGrid(grid))
     if not candidates:

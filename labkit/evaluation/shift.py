@@ -36,7 +36,8 @@ class Stress(Result):
 
     def chart(self, xrange: tuple[float, float] | None = None) -> draw.Chart:
         """Draw the scores side by side."""
-        bars = {name.replace("_", " "): score for name, score in self.scores.items()}
+        others = {name.replace("_", " "): self.scores[name] for name in self.drops}
+        bars = {"Holdout": self.heldout, **others}
         return draw.bars(
             bars,
             horizontal=True,
@@ -46,7 +47,7 @@ class Stress(Result):
             alt=f"{self!r}.",
             xrange=xrange,
             height=120 + 44 * len(bars),
-            roles={name: "test" if name == "heldout" else None for name in bars},
+            roles=dict.fromkeys(others),
         )
 
     def to_frame(self) -> pd.DataFrame:

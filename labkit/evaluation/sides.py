@@ -47,7 +47,7 @@ class Split(Result):
         if name is not None:
             parts = [column(getattr(self, side), name, "labels") for side in rows]
             values = pd.concat(parts).to_numpy()[np.concatenate(list(rows.values())).argsort()]
-        return draw.strip(**rows, labels=values, caption=self._design())  # type: ignore[arg-type]
+        return draw.strip(**rows, labels=values, caption=self._design())
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each side: its size, and its groups, times and classes."""

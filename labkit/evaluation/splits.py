@@ -122,8 +122,8 @@ def _by_time(ranks: Array, shares: Shares, groups: Coded | None) -> list[Array]:
         if spans.any():
             raise ValueError(
                 f"With both group and time, each group must end before the cut or start after "
-                f"it, but these span it: {examples(names[spans])}. Give only group or only time, "
-                f"drop those groups, or use audit(), which scores both designs."
+                f"it, but these span it: {examples(names[spans])}. Give only group or only "
+                "time, drop those groups, or use audit(), which scores both designs."
             )
     order = ranks.argsort(kind="stable")
     return np.split(order, ranks[order].searchsorted(cuts))

@@ -14,22 +14,26 @@ MOST_ROWS = 2000
 MOST_COLUMNS = 200
 
 
-def table_findings(X: pd.DataFrame, y: Array, *, classify: bool) -> Iterator[Finding]:
+def table_findings(
+    X: pd.DataFrame, y: Array, times: Array | None, *, classify: bool
+) -> Iterator[Finding]:
     """Look for repeated rows, row numbers, and columns that give the target away."""
-    keys = pd.DataFrame({"features": fingerprints(X), "target": y})
+    keys = pd.DataFrame(
+        {"features": fingerprints(X), "target": y, "time": 0 if times is None else times}
+    )
     if copies := int(keys.duplicated().sum()):
         yield Finding(
             "duplicates",
-            f"{copies:,} of {len(y):,} rows repeat another row's features and target. If they are "
-            f"the same records, drop them: a copy in training gives its test row away.",
+            f"{copies:,} of {len(y):,} rows repeat another row's features and target. If they "
+            "are the same records, drop them: a copy in training gives its test row away.",
         )
     if len(y) < FEWEST_ROWS:
         return
     if counters := [name for name, values in X.items() if _counts_rows(values.to_numpy())]:
         yield Finding(
             "row number",
-            f"The features include a row number, {examples(counters)}. A model can use it to look "
-            f"up neighbouring rows. Drop it, unless it stands for time.",
+            f"The features include a row number, {examples(counters)}. A model can use it to "
+            "look up neighbouring rows. Drop it, unless it stands for time.",
         )
     # A leak this strong shows in any large sample, so the search need not grow with the table.
     rows = np.random.default_rng(0).choice(len(y), min(len(y), MOST_ROWS), replace=False)
@@ -37,8 +41,8 @@ def table_findings(X: pd.DataFrame, y: Array, *, classify: bool) -> Iterator[Fin
     if leaks := (_separating(X, y) if classify else _adding_up(X, y.astype(float))):
         yield Finding(
             "possible leak",
-            f"The target can be read almost exactly from {examples(leaks)}. Check that you would "
-            f"know that when the prediction is due; if not, drop it and audit again.",
+            f"The target can be read almost exactly from {examples(leaks)}. Check that you "
+            "would know that when the prediction is due; if not, drop it and audit again.",
         )
 
 
@@ -76,7 +80,7 @@ def _separating(X: pd.DataFrame, y: Array) -> list[object]:
 def _adding_up(X: pd.DataFrame, y: Array) -> list[object]:
     """Name the columns whose weighted sum is the target."""
     numbers = X.select_dtypes("number").astype(float)
-    numbers = numbers.loc[:, np.isfinite(numbers).all() & (numbers.nunique() > 1)]
+    numbers = numbers.loc[:, numbers.abs().lt(np.inf).all() & (numbers.nunique() > 1)]
     if numbers.empty or not y.std():
         return []
     table = ((numbers - numbers.mean()) / numbers.std(ddof=0)).to_numpy()

@@ -54,12 +54,14 @@ def _text_ranks(texts: "pd.Series[str]", what: str) -> Array:
     for other, rival in others:
         if not np.array_equal(ranks, _ranks(rival)):
             raise ValueError(
-                f"{what} is ambiguous: dates such as {texts[dates != rival].iloc[0]!r} fit both "
-                f"{form!r} and {other!r}, which put the rows in different orders. {way_out}."
+                f"{what} is ambiguous: dates such as {texts[dates != rival].iloc[0]!r} fit "
+                f"both {form!r} and {other!r}, which put the rows in different orders. "
+                f"{way_out}."
             )
     if "%y" in form and dates.max() - dates.min() > _HALF_A_CENTURY:
         raise ValueError(
-            f"{what} is ambiguous: the century of {texts[dates.idxmax()]!r} is unclear. {way_out}."
+            f"{what} is ambiguous: the century of {texts.iloc[dates.argmax()]!r} is unclear. "
+            f"{way_out}."
         )
     return ranks
 

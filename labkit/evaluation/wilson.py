@@ -75,8 +75,8 @@ def interval(hits: int, n: int, *, level: float = 0.95) -> Interval:
     are_counts = all(isinstance(v, Real) and float(v).is_integer() for v in (hits, n))
     if not are_counts or not 0 <= hits <= n or n < 1:
         raise ValueError(
-            f"hits and n are counts, with 0 <= hits <= n and n at least 1; got hits={hits!r} and "
-            f"n={n!r}. For an accuracy, pass (predicted == y).sum() and len(y)."
+            f"hits and n are counts, with 0 <= hits <= n and n at least 1; got hits={hits!r} "
+            f"and n={n!r}. For an accuracy, pass (predicted == y).sum() and len(y)."
         )
     check_level(level)
     hits, n, z = int(hits), int(n), NormalDist().inv_cdf((1 + level) / 2)
