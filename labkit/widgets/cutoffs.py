@@ -28,6 +28,8 @@ class Decision(Protocol):
     def tn(self) -> int: ...
     @property
     def actions(self) -> Any: ...
+    @property
+    def tie(self) -> str | None: ...
 
 
 class Sweep(Protocol):
@@ -58,7 +60,7 @@ class Cutoffs:
 
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
-        self._scores = np.asarray(sweep.scores, dtype=float)
+        self._scores = np.asarray(sweep.scores)
         self._actual = np.asarray(sweep.actual, dtype=bool)
         self._ids = None if sweep.ids is None else np.asarray(sweep.ids)
         self.scale = Scale.of(self._scores)
@@ -79,7 +81,13 @@ class Cutoffs:
 
     def top(self, places: int) -> tuple[float, str]:
         decision = self._sweep.top(places)
-        ranked = contacts(self._scores, decision.actions, actual=self._actual, ids=self._ids)
+        ranked = contacts(
+            self._scores,
+            decision.actions,
+            actual=self._actual,
+            ids=self._ids,
+            caption=decision.tie or "",
+        )
         return self._view(decision, float(decision.threshold), fragment(ranked))
 
     def _view(self, decision: Decision, threshold: float, beside: str) -> tuple[float, str]:

@@ -14,7 +14,7 @@ from typing import Any
 from labkit.display import Displayable, payload, text_fragment
 from labkit.widgets.controls import MAX_STATES, Control, control
 from labkit.widgets.layout import view_html
-from labkit.widgets.prose import prose
+from labkit.widgets.prose import phrase, prose
 from labkit.widgets.steady import with_steady_axes
 from labkit.widgets.store import pack
 from labkit.widgets.templating import render
@@ -35,7 +35,9 @@ class Explorer(Displayable):
         places = product(*(range(len(each.values)) for each in controls.values()))
         states = with_steady_axes([self._state(place) for place in places])
         self._count = len(states)
-        self._html = panel(self._name, self._controls, states)
+        about = inspect.getdoc(function) if inspect.isroutine(function) else None
+        question = phrase(about.split("\n\n")[0]) if about else ""
+        self._html = panel(self._name, self._controls, states, question=question)
 
     def __call__(self, *args: Any, **settings: Any) -> Any:
         given = inspect.signature(self._function).bind_partial(*args).arguments
@@ -74,7 +76,7 @@ def explore(
 
     Numbers make a slider, a bool a switch, and texts a choice. The function runs now, once for
     each state, and returns anything displayable, or a tuple of such. Its defaults are the
-    first state.
+    first state, and the first paragraph of its docstring heads the panel.
 
     >>> @explore(k=range(2, 6), shuffle=False)
     ... def folds(k=4, shuffle=False):
@@ -105,6 +107,7 @@ def panel(
     controls: Mapping[str, Control],
     states: Sequence[str],
     *,
+    question: str = "",
     tag: str = "lk-explore",
     shortcuts: Sequence[tuple[str, int]] = (),
     **data: object,
@@ -119,6 +122,7 @@ def panel(
     ]
     return render(
         "explore",
+        question=question,
         tag=tag,
         name=name,
         controls=controls,

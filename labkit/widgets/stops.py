@@ -45,16 +45,18 @@ class Scale:
     def thresholds(self, extra: Iterable[float]) -> list[float]:
         """Return the round steps and `extra`, with more wherever those would skip an outcome.
 
-        With many cases, the outcomes that are kept are spread evenly through the ranking.
+        With many cases, only a step that skips a noticeable share of them is divided.
         """
         grid = [float(n * self.step) for n in range(self.first, self.last + 1)]
-        if grid[-1] <= self.ordered[-1]:
+        if self._below(grid[-1]) < len(self.ordered):
             grid.append(float((self.last + 1) * self.step))  # So that nobody is acted on.
         stops = {*grid, *extra}
         reached = {self._below(stop) for stop in stops}
+        slack = 0 if len(self.ordered) <= MOST_GAPS else len(self.ordered) // 50
         for score in self.ordered[spread(len(self.ordered) - 1, MOST_GAPS)].tolist():
-            if self._below(score) not in reached:
-                reached.add(self._below(score))
+            below = self._below(score)
+            if all(abs(below - other) > slack for other in reached):
+                reached.add(below)
                 stops.add(float(self.text(score)))
         return sorted(stops)
 
@@ -62,7 +64,10 @@ class Scale:
         """Write `threshold` with the fewest digits that still act on the same cases."""
         if math.isinf(threshold):
             return "∞" if threshold > 0 else "-∞"
-        exact, unit = Decimal(repr(threshold)), Decimal(1).scaleb(self.step.adjusted())
+        exact, unit = (
+            Decimal(str(self._narrowed(threshold))),
+            Decimal(1).scaleb(self.step.adjusted()),
+        )
         while True:
             short = (exact / unit).to_integral_value(ROUND_FLOOR) * unit
             is_near = exact - short < self.step / 10
@@ -71,7 +76,11 @@ class Scale:
             unit /= 10
 
     def _below(self, threshold: float) -> int:
-        return int(np.searchsorted(self.ordered, threshold))
+        return int(np.searchsorted(self.ordered, self._narrowed(threshold)))
+
+    def _narrowed(self, threshold: float) -> np.floating:
+        # NumPy compares at the precision of the scores, which may be float32.
+        return self.ordered.dtype.type(threshold)
 
 
 def capacities(cases: int, wanted: Iterable[int]) -> list[int]:

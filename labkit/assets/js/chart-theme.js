@@ -4,7 +4,9 @@ const [INK, MUTED, LINE, PAPER] = ["ink", "muted", "line", "paper"].map((n) => `
 
 function template(family) {
   const lines = { gridcolor: LINE, linecolor: LINE, zerolinecolor: LINE };
-  const axis = { ...lines, automargin: true, tickfont: { color: MUTED }, title: { standoff: 8 } };
+  const font = { size: 13 };
+  const title = { standoff: 8, font };
+  const axis = { ...lines, title, automargin: true, tickfont: { color: MUTED, size: 12 } };
   const wall = { ...lines, showbackground: false };
   const cells = { fill: { color: CLEAR }, line: { color: LINE } };
   return {
@@ -16,7 +18,7 @@ function template(family) {
       plot_bgcolor: CLEAR,
       xaxis: axis,
       yaxis: axis,
-      legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
+      legend: { orientation: "h", x: 0, xref: "container", y: 0, yref: "container", title: { font, side: "top" } },
       hoverlabel: { bgcolor: PAPER, bordercolor: MUTED, font: { family, color: INK } },
       shapedefaults: { line: { color: MUTED } },
       annotationdefaults: { arrowcolor: MUTED },
@@ -51,6 +53,10 @@ export function themed(figure, element) {
     ),
   );
   const { layout } = copy;
+  // A legend that the author placed is measured as Plotly would measure it.
+  if ((layout.legend?.x ?? layout.legend?.y) !== undefined && !layout.legend.yref) {
+    delete layout.template.layout?.legend;
+  }
   layout.width = Math.min(layout.width ?? Infinity, element.clientWidth);
   layout.height = element.clientHeight;
   layout.uirevision ??= 1;
@@ -62,17 +68,24 @@ export function themed(figure, element) {
   if (lines) {
     // Only the baseline stays put as a title gains lines.
     const top = (title.y ?? 1) === 1 && { y: 1 - 18 / layout.height, yanchor: "bottom" };
-    layout.title = { x: 0, ...title, ...top, font: { size: 15, ...title.font } };
+    layout.title = { x: 0.005, ...title, ...top, font: { size: 15, ...title.font } };
   }
   const hasAxes = copy.data.some((trace) => trace.x ?? trace.y);
-  const isLegendAbove = layout.showlegend !== false && layout.legend?.y === undefined;
   const side = hasAxes ? 16 : 40;
   layout.margin = { l: side, r: side, b: side, t: 28, ...layout.margin };
-  layout.margin.t = Math.max(layout.margin.t, (isLegendAbove ? 28 : 14) + 20 * lines);
+  layout.margin.t = Math.max(layout.margin.t, 16 + 20 * lines);
+  let narrowest = layout.width;
   for (const [name, axis] of Object.entries(layout)) {
     if (!/^[xy]axis/.test(name)) continue;
     const [from, to] = axis.domain ?? [0, 1];
-    wrap(axis.title, ((name[0] === "x" ? layout.width : layout.height) - 70) * (to - from), 14);
+    const room = ((name[0] === "x" ? layout.width : layout.height) - 70) * (to - from);
+    if (name[0] === "x") narrowest = Math.min(narrowest, room);
+    wrap(axis.title, room, 13);
+  }
+  for (const note of layout.annotations ?? []) {
+    if (note.xref !== "paper" || note.y < 1 || note.xanchor !== "center") continue;
+    note.text = note.text?.replace(/^([\w ]+)=(?=\S)/, "$1 = "); // The title of a facet.
+    layout.margin.t = Math.max(layout.margin.t, 8 + 20 * (lines + wrap(note, narrowest, 13)));
   }
   return copy;
 }

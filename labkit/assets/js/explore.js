@@ -1,8 +1,15 @@
 import { addressed, remember } from "./address.js";
 import { textOf } from "./copy.js";
 import { readData, whenNear } from "./data.js";
-import { morph } from "./morph.js";
+import { morph, patchChildren } from "./morph.js";
 import { unpack } from "./store.js";
+
+const PARTS = ":scope > :is(form, .lk-view, .lk-foot)";
+
+const byKey = (keyOf) => ({ name, keys, start }) => {
+  const place = keys.indexOf(keyOf(name));
+  return place < 0 ? start : place;
+};
 
 /** Shows the stored state that its controls pick. */
 export class Explore extends HTMLElement {
@@ -12,7 +19,7 @@ export class Explore extends HTMLElement {
   #width;
 
   connectedCallback() {
-    [this.form, this.view, this.foot] = this.children;
+    [this.form, this.view, this.foot] = this.querySelectorAll(PARTS);
     this.form.onsubmit = () => false;
     this.form.oninput = () => this.go();
     this.form.onchange = () => this.#remember();
@@ -35,11 +42,17 @@ export class Explore extends HTMLElement {
   follow(url, scroll) {
     const keyOf = addressed(this, url);
     if (!keyOf) return false;
-    this.jump(({ name, keys, start }) => {
-      const place = keys.indexOf(keyOf(name));
-      return place < 0 ? start : place;
-    }).then(() => scroll && this.scrollIntoView({ block: "nearest" }));
+    this.jump(byKey(keyOf)).then(() => scroll && this.scrollIntoView({ block: "nearest" }));
     return true;
+  }
+
+  /** Take new states from an outer explorer, and keep the reader's settings. */
+  update(fresh) {
+    const kept = new Map(this.#settings());
+    patchChildren(this.form, fresh.querySelector("form"));
+    this.data = JSON.parse(fresh.lastChild.textContent);
+    this.#shown = -1;
+    this.jump(byKey((name) => kept.get(name)));
   }
 
   async jump(placeOf) {
@@ -61,7 +74,8 @@ export class Explore extends HTMLElement {
 
   async #load() {
     this.view.ariaBusy = true;
-    this.data = await (this.#loading ??= readData(this).catch(() => (this.#loading = null)));
+    const data = await (this.#loading ??= readData(this).catch(() => (this.#loading = null)));
+    this.data ??= data;
     this.view.ariaBusy = false;
     this.foot.children[1].textContent = this.data ? "" : "The other settings did not load.";
     // Never leave the controls saying one thing and the picture another.
@@ -86,7 +100,7 @@ export class Explore extends HTMLElement {
       const place = this.#place(control);
       index = index * texts.length + place;
       first = first * texts.length + start;
-      this.form.children[i].querySelector(".lk-value").textContent = texts[place];
+      this.form.children[i].querySelector(".lk-setting").textContent = texts[place];
       if (this.#input(control).type === "range") this.#input(control).ariaValueText = texts[place];
     });
     for (const button of this.form.querySelectorAll("[data-stop]")) {
@@ -104,10 +118,15 @@ export class Explore extends HTMLElement {
     this.#shown = index;
   }
 
-  #remember() {
+  /** Each control's name and key, or false for all of them in the first state. */
+  #settings() {
     const controls = this.data?.controls ?? [];
     const isFirst = controls.every((control) => this.#place(control) === control.start);
-    remember(this, controls.map((each) => [each.name, !isFirst && each.keys[this.#place(each)]]));
+    return controls.map((each) => [each.name, !isFirst && each.keys[this.#place(each)]]);
+  }
+
+  #remember() {
+    remember(this, this.#settings());
   }
 
   async #play(button) {
@@ -132,9 +151,10 @@ export class Explore extends HTMLElement {
 
   asText() {
     const settings = [...this.form.querySelectorAll(".lk-control")].map((control) =>
-      [...control.querySelectorAll(".lk-label, .lk-value")].map((e) => e.textContent).join(": "),
+      [...control.querySelectorAll(".lk-param, .lk-setting")].map((e) => e.textContent).join(": "),
     );
-    return [...settings, textOf(this.view)].join("\n");
+    const question = this.firstChild === this.form ? "" : textOf(this.firstChild);
+    return [question, ...settings, textOf(this.view)].join("\n");
   }
 }
 
