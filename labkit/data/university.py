@@ -39,8 +39,9 @@ def students(
         weeks: How many weeks, or which ones. `[6]` gives one row for each student.
         years: How many yearly classes.
         first_year: The year of the first.
-        drift: How much of attendance's link to struggling is lost with each year after 2021,
-            as teaching moves online. At 0.25 it is gone in 2025, and then it reverses.
+        drift: How fast teaching moves online after 2021. Each year attendance falls, need
+            rises, and this much of the link between the two within a class is lost. At 0.25
+            the link is gone in 2025, and then it reverses.
         leak: Add the feature `final_mark`, which is known only after the outcome.
         seed: For the draw. It gives the same students whatever `weeks` and `leak` are.
 
@@ -72,7 +73,8 @@ def _draw(
     year = first_year + np.arange(total) // n
     struggle, ability = rng.normal(size=(2, total))
     part_time = rng.random(total) < 0.25
-    risk = expit(-1.1 + 1.1 * struggle - 0.3 * ability + 0.4 * part_time)
+    change = drift * (year - FIRST_YEAR)
+    risk = expit(-1.5 + 1.8 * struggle - 0.3 * ability + 0.4 * part_time + 1.5 * change)
     outcome = (rng.random(total) < risk).astype(int)
     traits = {
         "gpa": (3 + 0.35 * ability + rng.normal(0, 0.2, total)).clip(1, 4).round(2),
@@ -82,11 +84,11 @@ def _draw(
     final_mark = (68 - 24 * outcome + rng.normal(0, 7, total)).clip(0, 100).round().astype(int)
 
     shown = struggle * np.where(part_time, 0.35, 1)
-    link = 1 - drift * (year - FIRST_YEAR)
+    keenness = 0.9 - 1.3 * change - 0.9 * (1 - change) * shown
     # A stream for each column, filled week by week, keeps a week the same however many follow.
     (attending, handing_in, sitting), shape = rng.spawn(3), (seen[-1], total)
     weekly = {
-        "attended": attending.binomial(CLASSES_A_WEEK, expit(0.9 - 0.9 * link * shown), shape),
+        "attended": attending.binomial(CLASSES_A_WEEK, expit(keenness), shape),
         "late": handing_in.poisson(np.exp(0.1 + 0.45 * shown), shape),
         "quiz": sitting.normal(66 - 5 * shown + 3 * ability, 12, shape)
         .clip(0, 100)

@@ -70,25 +70,35 @@ def check_split(
         (False, ['shared groups'])
     """
     n, _ = length(train, "train"), length(test, "test")
-    train, test = pd.DataFrame(train), pd.DataFrame(test)
+    sides = [
+        side if isinstance(side, pd.DataFrame) else pd.DataFrame(side) for side in (train, test)
+    ]
+    both = pd.concat(sides, join="inner", ignore_index=True)
+    if both.columns.empty:
+        raise ValueError(
+            f"train and test must share columns; got {examples(sides[0].columns)} and "
+            f"{examples(sides[1].columns)}. Take both from one table."
+        )
 
     def joined(name: Any, what: str) -> "pd.Series[Any]":
-        parts = [column(side, name, what) for side in (train, test)]
-        if len({pd.api.types.is_numeric_dtype(part.infer_objects()) for part in parts}) > 1:
-            parts = [pd.Series(np.asarray(part)).infer_objects() for part in parts]
-        if len({pd.api.types.is_numeric_dtype(part) for part in parts}) > 1:
-            raise ValueError(
-                f"{what}={name!r} must have one type, but is {parts[0].dtype} in train and "
-                f"{parts[1].dtype} in test. Convert one side with astype."
-            )
-        return pd.concat(parts, ignore_index=True)
+        values = column(both, name, what)
+        if values.dtype == object:
+            first, last = values.iloc[0], values.iloc[-1]
+            if sides[0][name].dtype != sides[1][name].dtype and isinstance(
+                first, str
+            ) != isinstance(last, str):
+                raise ValueError(
+                    f"{what}={name!r} must have one type, but is {first!r} in train and "
+                    f"{last!r} in test. Convert one side with astype."
+                )
+        return values
 
     found: dict[str, Iterator[str]] = {}
     if group is not None:
         found["shared groups"] = _shared_groups(joined(group, "group"), n)
     if time is not None:
         found["future in training"] = _future(joined(time, "time"), n)
-    found["duplicates"] = _duplicates(train, test)
+    found["duplicates"] = _duplicates(both, n)
     if target is not None:
         codes, names = coded(joined(target, "target"), f"target={target!r}")
         if has_classes(names[codes]):
@@ -120,17 +130,12 @@ def _future(values: "pd.Series[Any]", n: int) -> Iterator[str]:
         )
 
 
-def _duplicates(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[str]:
-    shared = train.columns.intersection(test.columns)
-    if shared.empty:
-        raise ValueError(
-            f"train and test must share columns; got {examples(train.columns)} and "
-            f"{examples(test.columns)}. Take both from one table."
-        )
-    prints = fingerprints(pd.concat([train[shared], test[shared]], ignore_index=True))
-    if copies := int(pd.Index(prints[len(train) :]).isin(prints[: len(train)]).sum()):
+def _duplicates(both: pd.DataFrame, n: int) -> Iterator[str]:
+    codes = pd.factorize(fingerprints(both))[0]
+    # Codes follow first appearance, so the lowest ones are exactly those met in training.
+    if copies := int((codes[n:] <= codes[:n].max()).sum()):
         yield (
-            f"Training holds an exact copy of {copies:,} of the {len(test):,} test rows. "
+            f"Training holds an exact copy of {copies:,} of the {len(both) - n:,} test rows. "
             f"If they are the same records, drop the duplicates before splitting."
         )
 

@@ -111,12 +111,7 @@ def _check_paired(a: CrossValidation, b: CrossValidation) -> None:
             f"compare takes two results of cross_validate or nested_cv; "
             f"got {type(a).__name__} and {type(b).__name__}."
         )
-    same_folds = len(a.folds) == len(b.folds) and all(
-        np.array_equal(mine, theirs) or np.array_equal(np.sort(mine), np.sort(theirs))
-        for pair in zip(a.folds, b.folds, strict=True)
-        for mine, theirs in zip(*pair, strict=True)
-    )
-    if not same_folds:
+    if a._membership != b._membership:
         raise ValueError(
             "compare needs the same rows in each fold, and these folds differ. "
             "Run the second with cv=a.folds, or give the splitter a random_state."

@@ -35,4 +35,5 @@ def fingerprints(frame: pd.DataFrame) -> Array:
     as_text = {
         name: str for name, dtype in frame.dtypes.items() if pd.api.types.is_object_dtype(dtype)
     }
-    return pd.util.hash_pandas_object(frame.astype(as_text), index=False).to_numpy()
+    plain = frame.astype(as_text) if as_text else frame
+    return pd.util.hash_pandas_object(plain, index=False).to_numpy()

@@ -84,6 +84,16 @@ def make_folds(
     return folds
 
 
+def membership(folds: tuple[Fold, ...], n: int) -> tuple[tuple[int, bytes], ...]:
+    """Record who is on each side, a bit to a row, so that designs compare at a glance."""
+    found = []
+    for rows in (side for fold in folds for side in fold):
+        is_in = np.zeros(n, dtype=bool)
+        is_in[rows] = True
+        found.append((len(rows), np.packbits(is_in).tobytes()))
+    return tuple(found)
+
+
 def rows_for(model: Any, X: Any, rows: Array, train: Array) -> Any:
     """Return the features of `rows`. A precomputed kernel keeps only its training columns."""
     if get_tags(model).input_tags.pairwise:

@@ -15,6 +15,7 @@ from sklearn.utils import _safe_indexing
 from labkit.evaluation.result import Array
 
 MOST_CLASSES = 20
+_COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 
 
 def examples(values: Iterable[Any], most: int = 5) -> str:
@@ -51,6 +52,8 @@ def take(table: Any, rows: Array) -> Any:
 
 def snapshot(table: Any) -> Any:
     """Copy a table, so that neither a model nor a later edit can change the other's."""
+    if isinstance(table, pd.DataFrame):
+        return table.copy(deep=not _COPIES_ON_WRITE)
     return table.copy() if hasattr(table, "copy") else list(table)
 
 

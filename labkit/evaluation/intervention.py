@@ -94,7 +94,7 @@ def intervene(model: Any, X: Any, feature: Any, values: Any) -> Intervention:
 
 
 def _edited(X: Any, feature: Any, old: "pd.Series[Any]", new: Array) -> Any:
-    table = X.copy() if isinstance(X, pd.DataFrame) else pd.DataFrame(X).copy()
+    table = pd.DataFrame(snapshot(X))
     if isinstance(old.dtype, pd.CategoricalDtype):
         if unknown := [value for value in pd.unique(new) if value not in old.dtype.categories]:
             raise ValueError(

@@ -125,5 +125,6 @@ def _by_time(ranks: Array, shares: Shares, groups: Coded | None) -> list[Array]:
                 f"it, but these span it: {examples(names[spans])}. Give only group or only "
                 "time, drop those groups, or use audit(), which scores both designs."
             )
-    order = ranks.argsort(kind="stable")
+    # With the position in the key, the fast unstable sort keeps equal times in order.
+    order = (ranks * len(ranks) + np.arange(len(ranks))).argsort()
     return np.split(order, ranks[order].searchsorted(cuts))

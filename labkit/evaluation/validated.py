@@ -1,6 +1,6 @@
 """The result of a cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from labkit import draw
 from labkit.display import Html
 from labkit.draw.text import count, number
-from labkit.evaluation.folding import Fold, rows_for
+from labkit.evaluation.folding import Fold, membership, rows_for
 from labkit.evaluation.result import Array, Result, frozen
 from labkit.evaluation.scoring import Scorer, UndefinedScoreError, classifies, dummy_for
 
@@ -34,6 +34,10 @@ class CrossValidation(Result):
     _y: Array
     _groups: Any
     _scorer: Scorer
+    _membership: object = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_membership", membership(self.folds, len(self._y)))
 
     @property
     def mean(self) -> float:

@@ -1,0 +1,103 @@
+"""The library against the plain scikit-learn calls that give the same numbers.
+
+Run it with `python -m benchmarks.library`. Ratios are of CPU time, and below 1 labkit is ahead.
+"""
+
+import gc
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from sklearn import metrics
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+import labkit as lk
+from benchmarks.pairs import pairs, table
+from labkit.display import fragment
+
+Call = Callable[[], object]
+Figure = tuple[str, float, str]
+
+SIZES = {40: "at most 1.25", 100_000: "at most 1.1"}
+MILLION = 1_000_000
+
+
+def measure() -> list[Figure]:
+    """Return (what, ratio or figure, target) for every function of the library."""
+    with threadpool_limits(1):
+        ratios = [
+            (f"{name}, {n:,} rows, over plain scikit-learn", _ratio(ours, plain), target)
+            for n, target in SIZES.items()
+            for name, ours, plain in pairs(n)
+        ]
+        return [*ratios, *_thresholds(), *_memory(), *_pictures()]
+
+
+def _seconds(call: Call, repeats: int = 1) -> float:
+    start = time.process_time()
+    for _ in range(repeats):
+        call()
+    return (time.process_time() - start) / repeats
+
+
+def _ratio(ours: Call, plain: Call) -> float:
+    """Take turns, so that a busy spell on the machine slows both alike."""
+    gc.collect()
+    once = max(_seconds(ours), _seconds(plain), 1e-5)
+    repeats, rounds = max(1, int(0.01 / once)), int(np.clip(0.4 / once, 3, 11))
+    turns = (_seconds(ours, repeats) / _seconds(plain, repeats) for _ in range(rounds))
+    return statistics.median(turns)
+
+
+def _thresholds() -> Iterator[Figure]:
+    rng = np.random.default_rng(0)
+    scores = rng.random(MILLION)
+    y = rng.random(MILLION) < scores
+    ratio = _ratio(lambda: lk.sweep(y, scores).auc, lambda: metrics.roc_curve(y, scores))
+    yield "sweep of a million scores, over roc_curve", ratio, "at most 1.5"
+    for n in (1000, MILLION):
+        yield (
+            f"1,000 thresholds of {n:,} scores, times faster than confusion_matrix",
+            _speed_up(y[:n], scores[:n]),
+            "at least 100",
+        )
+
+
+def _speed_up(y: Any, scores: Any) -> float:
+    result, thresholds = lk.sweep(y, scores), np.linspace(0, 1, 1000).tolist()
+    ours = _seconds(lambda: [result.at(t).tp for t in thresholds], 5)
+    # Every call costs the same, so a few stand for the thousand.
+    plain = _seconds(
+        lambda: [metrics.confusion_matrix(y, scores >= t) for t in thresholds[::100]]
+    )
+    return 100 * plain / ours
+
+
+def _memory() -> Iterator[Figure]:
+    def peaks(n: int) -> dict[str, int]:
+        found = {}
+        for name, ours, _ in pairs(n):
+            tracemalloc.start()
+            ours()
+            found[name] = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+        return found
+
+    small, large = peaks(2_000), peaks(8_000)
+    growth = max(large[name] / small[name] for name in small)
+    yield "peak memory at 4 times the rows, worst function", growth, "at most 4.5"
+
+
+def _pictures() -> Iterator[Figure]:
+    frame = table(100_000)
+    shown = (lk.split(frame, stratify="y"), lk.sweep(frame["y"], frame["a"]).roc())
+    size = max(len(fragment(picture).encode()) for picture in shown) / 1000
+    yield "a split's or ROC curve's picture of 100,000 rows, KB", size, "at most 20"
+
+
+if __name__ == "__main__":
+    for what, figure, target in measure():
+        print(f"{what:<78}{figure:>10.2f}  {target}")
