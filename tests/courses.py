@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from html import unescape
 from pathlib import Path
@@ -92,3 +93,11 @@ class Course:
     def printed(self, page):
         found = re.findall(r'<pre class="lk-text"[^>]*>(.*?)</pre>', self.html(page), re.DOTALL)
         return list(map(unescape, found))
+
+
+def eventually(condition, seconds=40):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found

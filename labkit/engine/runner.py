@@ -75,7 +75,7 @@ class Build:
         self.results: dict[str, Result] = {}
         self._environ = worker_environment(settings.environ)
         self._attempts: Counter[str] = Counter()
-        self._reasons: dict[str, str] = {}
+        self.reasons: dict[str, str] = {}
         self._files_before: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -130,7 +130,7 @@ class Build:
 
     def _run(self, job: Job, reason: str, now: Observer) -> None:
         self._attempts[job.name] += 1
-        self._reasons[job.name] = reason
+        self.reasons[job.name] = reason
         self._files_before[job.name] = now.everything
         self._pool.submit(job, self.settings.project, self.settings.timeout)
 
@@ -139,7 +139,7 @@ class Build:
         done = len(self._attempts) - len(self._pool.pending)
         outcome = "failed" if result.error else f"ran in {result.seconds:.1f} s"
         self.engine.log.info(
-            f"[{done}/{len(self._attempts)}] {job.name} {outcome}: {self._reasons[job.name]}"
+            f"[{done}/{len(self._attempts)}] {job.name} {outcome}: {self.reasons[job.name]}"
         )
         now = self._look()
         changed = self._changed_by_others(result, now)

@@ -134,9 +134,7 @@ def work(order: Order, environ: dict[str, str]) -> bool:
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed()
     tempfile.tempdir = tempfile.mkdtemp(prefix="", dir=order.folder)
-    os.putenv(
-        "PYTHONDONTWRITEBYTECODE", "1"
-    )  # Child processes must leave no bytecode to trust.
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # The next child process would trust it.
     page = Page(order, environ)
     result = page.run(order.job())
     faulthandler.cancel_dump_traceback_later()

@@ -20,8 +20,8 @@ def publish(site: Path) -> None:
     sheets = sorted((_SOURCE / "css").glob("*.css"))
     (site / STYLES).write_bytes(b"\n".join(sheet.read_bytes() for sheet in sheets))
     plotly = importlib.util.find_spec("plotly")  # Found but not imported, which is slow.
-    assert plotly is not None and plotly.origin is not None
-    bundle = Path(plotly.origin).parent / "package_data" / "plotly.min.js"
+    assert plotly
+    bundle = Path(str(plotly.origin)).parent / "package_data" / "plotly.min.js"
     for script in (bundle, *(_SOURCE / "js").glob("*.js")):
         shutil.copyfile(script, target / script.name)
 

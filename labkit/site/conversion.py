@@ -134,7 +134,7 @@ class Conversion:
 
     def _convert_inert(self, text: str, prefix: str) -> tuple[str, list[TocEntry]]:
         md = self.md
-        kept = {
+        kept: dict[str, Any] = {
             name: vars(md)[name] for name in ("toc", "toc_tokens", "Meta") if name in vars(md)
         }
         for extension in md.registeredExtensions:

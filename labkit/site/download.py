@@ -86,7 +86,7 @@ def notebook(
 
 def _cell(kind: str, source: str, *, hidden: bool = False) -> dict[str, Any]:
     metadata = {"jupyter": {"source_hidden": True}} if hidden else {}
-    run = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    run: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "metadata": metadata, "source": source, **run}
 
 

@@ -57,12 +57,9 @@ class LabkitExtension(Extension):
         self._expected = document
 
     def extendMarkdown(self, md: Markdown) -> None:
-        fences = (
-            md.preprocessors["fenced_code_block"]
-            if "fenced_code_block" in md.preprocessors
-            else None
+        has_superfences = any(
+            isinstance(p, SuperFencesBlockPreprocessor) for p in md.preprocessors
         )
-        has_superfences = isinstance(fences, SuperFencesBlockPreprocessor)
         if not (has_superfences and "arithmatex-inline" in md.inlinePatterns):
             names = [n for n in REQUIRED if n != "pymdownx.superfences" or not has_superfences]
             md.registerExtensions(names, REQUIRED)

@@ -1,4 +1,4 @@
-"""Lay a notebook out with mkdocs-jupyter, which is imported only when there is one to convert."""
+"""Lay a notebook out with mkdocs-jupyter, imported only when there is one to convert."""
 
 import json
 import re
@@ -58,7 +58,8 @@ def _convert(cells: list[dict[str, Any]]) -> tuple[str, list[TocEntry]]:
             code.pre.wrap(soup.new_tag("pre")).pre.name = "code"  # type: ignore[union-attr]
     for wrapper in soup.select("div[class*='jp-'], div.CodeMirror"):
         wrapper.unwrap()
-    toc, renamed = [], {}
+    toc = []
+    renamed: dict[str, str] = {}
     anchors: set[str] = set()
     for heading in soup.select("h1, h2, h3, h4, h5, h6"):
         title = re.sub("\ue002\\d+\ue003", "", heading.get_text())

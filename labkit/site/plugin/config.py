@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 from mkdocs.config import config_options as option
 from mkdocs.config.base import Config, ValidationError
@@ -34,8 +35,8 @@ class _InstallUrl(option.Type[str]):
             raise ValidationError(str(error)) from None
 
 
-class LabkitConfig(Config):
-    timeout = _Positive((int, float), default=300)  # type: ignore[arg-type]
+class LabkitConfig(Config):  # type: ignore[no-untyped-call]
+    timeout = _Positive((int, float), default=300)
     jobs = option.Optional(_Positive(int))
     cache_dir = option.Type(str, default=".cache/labkit")
     start_method = option.Optional(option.Choice(("fork", "spawn")))
@@ -57,7 +58,7 @@ def settings_for(options: LabkitConfig, site: MkDocsConfig) -> Settings:
     return Settings(project, cache, options.timeout, jobs, options.start_method)
 
 
-def prepare(site: MkDocsConfig, extension: LabkitExtension) -> None:
+def prepare(site: MkDocsConfig) -> None:
     if any(name.startswith("mkdocs-jupyter") for name in site.plugins):
         raise PluginError(
             "Remove `mkdocs-jupyter` from the plugins. labkit runs notebooks and converts them "
@@ -67,12 +68,6 @@ def prepare(site: MkDocsConfig, extension: LabkitExtension) -> None:
         if name not in site.markdown_extensions:
             site.markdown_extensions.append(name)
         site.mdx_configs[name] = {**site.mdx_configs.get(name, {}), **required}
-    others = [e for e in site.markdown_extensions if e != "labkit" and isinstance(e, str)]
-    instances = [
-        e for e in site.markdown_extensions if not isinstance(e, str | LabkitExtension)
-    ]  # type: ignore[redundant-expr,unused-ignore]
-    site.markdown_extensions[:] = [*others, *instances, extension]  # type: ignore[list-item]
-
     if assets.STYLES not in site.extra_css:
         site.extra_css.insert(0, assets.STYLES)
         script = option.ExtraScriptValue(assets.SCRIPT)
@@ -83,6 +78,13 @@ def prepare(site: MkDocsConfig, extension: LabkitExtension) -> None:
             site.theme["font"] = False
         features = site.theme.get("features") or []
         site.theme["features"] = list(dict.fromkeys([*features, "content.tooltips"]))
+
+
+def append_extension(site: MkDocsConfig, extension: LabkitExtension) -> None:
+    """Put labkit last, since it builds on the extensions before it."""
+    listed: list[Any] = site.markdown_extensions
+    others = [e for e in listed if e != "labkit" and not isinstance(e, LabkitExtension)]
+    site["markdown_extensions"] = [*others, extension]
 
 
 def without_repository_calls(page: str) -> str:

@@ -1,4 +1,4 @@
-"""One build of a course: pages are submitted as MkDocs converts them, and filled in together."""
+"""One build of a course: pages start as MkDocs converts them, and are filled in together."""
 
 import posixpath
 from fnmatch import fnmatchcase
@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from labkit.engine.observer import file_names
@@ -17,6 +17,8 @@ from labkit.site.glossary import Glossary
 from labkit.site.origins import Place
 from labkit.site.plugin.config import LabkitConfig
 from labkit.site.plugin.pages import LivePage, NotebookFile
+
+_UNPUBLISHED = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 
 
 class Course:
@@ -92,7 +94,7 @@ class Course:
 
     @property
     def warnings(self) -> list[str]:
-        found = []
+        found: list[str] = []
         for live in self.pages.values():
             found += map(live.document.explain, live.result.warnings)
             found += (
@@ -125,10 +127,10 @@ class Course:
     def _offer_notebook(self, live: LivePage, files: Files) -> None:
         def is_published(name: str) -> bool:
             uri = name.removeprefix(f"{self.project.docs}/")
-            file = files.get_file_from_path(uri) if uri != name else None
-            return bool(
-                file and file.inclusion.is_included() and not file.is_documentation_page()
-            )
+            file = files.get_file_from_path(uri)
+            if uri == name or file is None:
+                return False
+            return not file.is_documentation_page() and file.inclusion not in _UNPUBLISHED
 
         text = download.notebook(
             live.document,

@@ -1,5 +1,6 @@
 """Wires MkDocs' events to a `Course`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
@@ -17,6 +18,7 @@ from labkit.site import assets
 from labkit.site.extension import LabkitExtension
 from labkit.site.plugin.config import (
     LabkitConfig,
+    append_extension,
     prepare,
     settings_for,
     without_repository_calls,
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from labkit.site.watcher import Watcher
 
 log = get_plugin_logger("labkit")
-_LAST = -100
+_FIRST, _LAST = 100, -100
 #: Long enough for an editor to finish a save.
 _BUILD_DELAY = 0.01
 
@@ -51,18 +53,24 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
     def on_shutdown(self) -> None:
         self.engine.close()
 
+    @event_priority(_FIRST)
+    def _prepare(self, config: MkDocsConfig) -> None:
+        prepare(config)
+
     @event_priority(_LAST)
-    def on_config(self, config: MkDocsConfig) -> None:
+    def _begin(self, config: MkDocsConfig) -> None:
         settings = replace(settings_for(self.config, config), environ=self.environ)
         self._extension = LabkitExtension(
             root=settings.project.root,
             cache_dir=self.config.cache_dir,
             timeout=settings.timeout,
         )
-        prepare(config, self._extension)
+        append_extension(config, self._extension)
         self.course = Course(Build(self.engine, settings), self.config, config)
         if self._is_serving:
             self._pause_watching()
+
+    on_config = CombinedEvent(_prepare, _begin)  # type: ignore[assignment]
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self.course.adopt_notebooks(files)
@@ -82,7 +90,7 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
         if live.is_notebook and live.document.toc and live.document.toc[0]["level"] == 1:
             page.meta["title"] = live.document.toc[0]["name"]
 
-    @event_priority(-_LAST)
+    @event_priority(_FIRST)
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
@@ -90,7 +98,7 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
         self.course.submit(live)
         return live.document.html if live.is_notebook else html
 
-    @event_priority(-_LAST)
+    @event_priority(_FIRST)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.bytecode_cache = template_cache()
         assets.publish(Path(config.site_dir))
@@ -130,15 +138,19 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
     def on_build_error(self, *, error: Exception) -> None:
         self._resume_watching()
 
-    @event_priority(-_LAST)
+    @event_priority(_FIRST)
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
         if self._watcher is None:  # `serve --clean` announces itself as `build`.
             self._is_serving = True
             self._pause_watching()
             self._resume_watching()
-        watched = [emitter.watch.path for emitter in server.observer.emitters]
-        for path in watched:
-            server.unwatch(path)
+        watched = []
+        for path in filter(
+            None, (config.docs_dir, config.config_file_path, *config.theme.dirs)
+        ):
+            with suppress(KeyError):  # The theme is watched only on request.
+                server.unwatch(path)
+                watched.append(path)
         server.observer, server.build_delay = self._watcher, _BUILD_DELAY
         for path in watched:
             server.watch(path)

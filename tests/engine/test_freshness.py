@@ -1,0 +1,208 @@
+"""A page runs again when, and only when, something that it used has changed."""
+
+import os
+import random
+import shutil
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+OTHER = "print('other')"
+C_READ = """
+import ctypes
+libc = ctypes.CDLL(None)
+buffer = ctypes.create_string_buffer(8)
+libc.read(libc.open(b"data/" + b"a.csv", 0), buffer, 8)
+print(buffer.value.decode())
+"""
+# How a page reads, to its code, and the file that holds the digit which it prints.
+READS = {
+    "open": ("print(open('data/' + 'a.csv').read())", "data/a.csv", "{}"),
+    "pandas": ("import pandas\nprint(*pandas.read_csv('data/' + 'a.csv'))", "data/a.csv", "{}"),
+    "module": ("import helper\nprint(helper.x)", "helper.py", "x = {}"),
+    "snippet": ("from topic.helper import x\nprint(x)", "snippets/topic/helper.py", "x = {}"),
+    "hidden": ("print(open('.e' + 'nv').read())", ".env", "{}"),
+    "prose": ("print(open('docs/' + 'b.md').read())", "docs/b.md", "{}"),
+    "outside": ("print(open('../' + 'a.csv').read())", "../a.csv", "{}"),
+    "thread": (
+        "import pathlib, concurrent.futures as f\n"
+        "print(f.ThreadPoolExecutor().submit(pathlib.Path('data', 'a.csv').read_text).result())",
+        "data/a.csv",
+        "{}",
+    ),
+    "process": ("import os\nos.system('cat data/a.csv');", "data/a.csv", "{}"),
+    "joblib": (
+        "from joblib import Parallel, delayed\n"
+        "print(*Parallel(2)([delayed(lambda: __import__('helper').x)()]))",
+        "helper.py",
+        "x = {}",
+    ),
+    "compiled": (C_READ, "data/a.csv", "{}"),
+}
+
+
+@pytest.mark.parametrize("how", READS)
+def test_an_edit_of_the_same_length_and_time_is_seen(bench, how):
+    code, name, form = READS[how]
+    bench.write({name: form.format(1)})
+    assert bench.run(a=code, b=OTHER)["a"] == "1"
+    bench.run(a=code, b=OTHER)
+    assert bench.ran == {}
+    before = os.stat(bench.root / name)
+    bench.write({name: form.format(2)})
+    os.utime(bench.root / name, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert bench.run(a=code, b=OTHER)["a"] == "2"
+    is_unseen = how in ("process", "compiled")
+    assert sorted(bench.ran) == (["a", "b"] if is_unseen else ["a"])
+
+
+def test_a_remembered_hash_does_not_hide_an_edit(bench):
+    bench.write({"a.csv": "1"})
+    time.sleep(2.1)  # Only files that have settled are remembered.
+    bench.run(a="print(open('a.csv').read())")
+    before = os.stat(bench.root / "a.csv")
+    os.utime(bench.write({"a.csv": "2"}).root / "a.csv", ns=(0, before.st_mtime_ns))
+    assert bench.run(a="print(open('a.csv').read())") == {"a": "2"}
+
+
+def test_stale_bytecode_is_ignored(bench):
+    bench.write({"helper.py": "x = 1"})
+    flags = ["--invalidation-mode", "unchecked-hash"]
+    subprocess.run([sys.executable, "-m", "compileall", "-q", *flags, bench.root], check=True)
+    assert bench.write({"helper.py": "x = 2"}).run(a="import helper\nprint(helper.x)") == {
+        "a": "2"
+    }
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import glob\nprint(len(glob.glob('lib/*.py')))",
+        "import pathlib\nprint(int(pathlib.Path('lib', 'new.py').exists()))",
+        "try:\n from lib import new\n print(1)\nexcept ImportError:\n print(0)",
+    ],
+    ids=["listing", "exists", "import"],
+)
+def test_a_file_that_appears_is_seen(bench, code):
+    assert bench.write({"lib/note.md": ""}).run(a=code, b=OTHER)["a"] == "0"
+    assert bench.write({"lib/new.py": ""}).run(a=code, b=OTHER)["a"] == "1"
+    assert list(bench.ran) == ["a"]
+
+
+def test_unrelated_files_rerun_nothing(bench):
+    code = "import helper, importlib.metadata as m\nprint(m.version('numpy'))"
+    bench.write({"helper.py": ""}).run(a=code)
+    litter = [
+        "new.py",
+        "snippets.md",
+        "docs/b.md",
+        "docs/a.png",
+        "build.log",
+        "old/sitemap.xml.gz",
+    ]
+    bench.write(dict.fromkeys([*litter, "old/a.json", "env/pyvenv.cfg", "env/a.csv"], "")).run(
+        a=code
+    )
+    assert bench.ran == {}
+
+
+def test_a_modification_time_that_is_shown_is_current(bench):
+    code = "import pathlib\nprint(pathlib.Path('a.csv').stat().st_mtime)"
+    bench.write({"a.csv": ""}).run(a=code)
+    os.utime(bench.root / "a.csv", (5, 5))
+    assert bench.run(a=code) == {"a": "5.0"}
+
+
+def test_a_database_is_followed(bench):
+    code = "import sqlite3\nprint(*sqlite3.connect('a.' + 'db').execute('pragma user_version'))"
+    for version in (1, 2):
+        with closing(sqlite3.connect(bench.root / "a.db")) as database:
+            database.execute(f"pragma user_version = {version}")
+        assert bench.run(a=code) == {"a": f"({version},)"}
+
+
+@pytest.mark.parametrize("read", ["os.getenv('TOKEN')", "dict(os.environ)['TOKEN']"])
+def test_variables_are_followed_but_never_stored(bench, monkeypatch, read):
+    code = f"import os\nprint(len({read}))"
+    for secret in ("hunter2", "hunter22"):
+        monkeypatch.setenv("TOKEN", secret)
+        assert bench.run(a=code, b=OTHER)["a"] == str(len(secret))
+    assert list(bench.ran) == ["a"]
+    assert not any(b"hunter" in path.read_bytes() for path in bench.root.glob(".cache/*"))
+
+
+def test_an_upgrade_reruns_and_restarts_the_parent(bench, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "packages"))
+    info = tmp_path / "packages/thing-1.0.dist-info"
+    info.mkdir(parents=True)
+    code = "import os\nprint(os.getppid())"
+    first = bench.run(a=code)
+    info.rename(info.with_name("thing-2.0.dist-info"))
+    assert bench.run(a=code) != first
+    assert bench.ran == {"a": "thing changed"}
+
+
+def test_a_page_that_uses_the_network_always_runs(bench):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        code = f"import socket\nsocket.create_connection({server.getsockname()}).close()"
+        bench.run(a=code)
+        bench.run(a=code)
+    assert bench.ran == {"a": "it uses the network"}
+
+
+def test_a_written_file_is_part_of_the_result(bench):
+    code = "file = open('out.csv', 'w')\nfile.write('never closed');"
+    bench.run(a=code, b=OTHER)
+    bench.run(a=code, b=OTHER)
+    assert bench.ran == {}
+    (bench.root / "out.csv").unlink()
+    bench.run(a=code, b=OTHER)
+    assert (bench.root / "out.csv").read_text() == "never closed"
+    assert list(bench.ran) == ["a"]
+
+
+def test_a_reader_sees_what_a_later_page_wrote(bench):
+    reader = "print(open('out.csv').read())"
+    bench.write({"out.csv": "1"}).run(a=reader, b=OTHER)
+    assert bench.run(a=reader, b="print(2, file=open('out.csv', 'w'))")["a"] == "2"
+
+
+def test_a_result_whose_input_changed_while_it_ran_is_discarded(bench, tmp_path):
+    gate = tmp_path / "gate"
+    os.mkfifo(gate)
+    code = f"x = open('a.csv').read()\nif x == '1': open({str(gate)!r}).read()\nprint(x)"
+    build = bench.write({"a.csv": "1"}).start(a=code)
+    with gate.open("w"):
+        bench.write({"a.csv": "2"})
+    assert list(build.wait()["a"].outputs[0][0].values()) == ["2\n"]
+
+
+def test_the_cache_holds_in_a_clone_elsewhere(bench, tmp_path):
+    code = "import helper, pathlib, pandas\nprint(pathlib.Path('a.csv').resolve().read_text())"
+    bench.write({"snippets/helper.py": "", "a.csv": "1"}).run(a=code)
+    bench.root = shutil.move(bench.root, tmp_path / "deeper" / "clone")
+    assert bench.run(a=code) == {"a": "1"}
+    assert bench.ran == {}
+
+
+def test_any_sequence_of_edits_gives_what_a_fresh_run_would(bench):
+    rng = random.Random(7)
+    values = dict.fromkeys("wxyz", 0)
+    forms = {"w": "w.txt", "x": "x.txt", "y": "y.py", "z": "z.py"}
+    reads = {name: f"open('{name}' + '.txt').read()[2:]" for name in "wx"}
+    reads |= {name: f"__import__('{name}').v" for name in "yz"}
+    uses = {page: rng.sample(sorted(values), 2) for page in "abc"}
+    for _ in range(25):
+        values[rng.choice("wxyz")] = rng.randrange(3)
+        if rng.random() < 0.2:
+            uses[rng.choice("abc")] = rng.sample(sorted(values), 2)
+        bench.write({forms[name]: f"v={value}" for name, value in values.items()})
+        printed = bench.run(
+            **{p: f"print({reads[i]}, {reads[j]})" for p, (i, j) in uses.items()}
+        )
+        assert printed == {page: f"{values[i]} {values[j]}" for page, (i, j) in uses.items()}
