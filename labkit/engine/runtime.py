@@ -13,7 +13,7 @@ from labkit.engine.observer import Observer
 
 PACKAGE = Path(__file__).parent.parent
 #: No output comes from these parts of labkit. A page that reads them is tracked as usual.
-_INERT = ("assets", "site", "starter", "cli.py", "check.py", "new.py", "__pycache__")
+_INERT = ("assets", "site", "starter", "cli.py", "new.py", "__pycache__")
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
 _PINNED = {
     **{f"{library}_NUM_THREADS": "1" for library in _THREAD_LIMITS},

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: serve build test lint check bench browser
+
+serve: .venv/installed
+	$(BIN)/mkdocs serve
+
+build: .venv/installed
+	$(BIN)/mkdocs build --strict
+
+check: .venv/installed
+	$(BIN)/labkit check
+
+# The accessibility checks need axe-core from npm. Without it they skip, or under CI=true fail.
+test: .venv/installed browser $(if $(shell command -v npm),node_modules/installed)
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/installed node_modules/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx --no eslint .
+
+bench: .venv/installed browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@
+
+node_modules/installed: package.json
+	npm install --no-audit --no-fund
+	touch $@
+
+# Debian's Chromium where this user may install it, and otherwise Playwright's own.
+browser: .venv/installed
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+	|| $(BIN)/playwright install chromium
