@@ -42,6 +42,8 @@ def share_ranges(figures: Sequence[Json]) -> None:
     """
     alike: dict[object, list[_Axis]] = defaultdict(list)
     for figure in figures:
+        if figure.get("frames"):
+            continue  # An animation reaches further than its first frame.
         for name, axis in _axes(figure).items():
             title = re.sub(r"[-\d.,]+", "", str(axis.setting("title")))
             alike[name, title, axis.setting("type")].append(axis)
@@ -84,7 +86,7 @@ def _span(axes: Sequence[_Axis]) -> list[float] | None:
     try:
         reached = [reach(axis.traces, axis.letter, axis.layout) for axis in axes]
         marks = numbers([mark for axis in axes for mark in _marks(axis)])
-    except UnknownExtent:
+    except (UnknownExtent, ValueError, TypeError):  # Plotly also forgives ill-matched arrays.
         return None
     values = np.concatenate([marks, *(each.values for each in reached)])
     values = values[np.isfinite(values)]

@@ -91,6 +91,18 @@ def test_categories_fit_themselves_while_bars_stand_on_zero():
     assert ranges(make, "yaxis") == [[0, 10.6]] * 3
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: go.Figure(go.Bar(x=[1, 2], y=[1, n], base=[1, 2, 3])),
+        lambda n: go.Figure(go.Scatter(x=[1, 2], y=[f"202{n}-01-01", "2030-01-01"])),
+        lambda n: px.scatter(x=[1, 2], y=[n, 99], animation_frame=[1, 2]),
+    ],
+)
+def test_an_axis_of_unknown_extent_is_left_to_plotly(make):
+    assert ranges(make, "yaxis") == [None] * 3
+
+
 def test_different_quantities_do_not_share_a_range():
     def make(n):
         title = "Cost" if n == 3 else f"Accuracy at {n}"

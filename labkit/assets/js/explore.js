@@ -94,6 +94,7 @@ export class Explore extends HTMLElement {
 
   #show() {
     const { controls } = this.data;
+    const { width, height } = this.view.getBoundingClientRect();
     let [index, first] = [0, 0];
     controls.forEach((control, i) => {
       const { texts, start } = control;
@@ -109,10 +110,8 @@ export class Explore extends HTMLElement {
     this.foot.firstChild.ariaDisabled = index === first;
     if (index !== (this.#shown ?? first)) {
       // The view may grow but not shrink, so that the page below stays where it is.
-      const { style, clientWidth } = this.view;
-      if (clientWidth !== this.#width) style.minHeight = "";
-      this.#width = clientWidth;
-      style.minHeight = `${this.view.getBoundingClientRect().height}px`;
+      this.view.style.minHeight = width === (this.#width ?? width) ? `${height}px` : "";
+      this.#width = width;
       morph(this.view, unpack(this.data, index));
     }
     this.#shown = index;
