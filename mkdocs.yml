@@ -1,0 +1,71 @@
+site_name: Honest model evaluation
+site_description: Eighteen lessons on scores that you can trust. Every number was computed by the code on its page.
+# The publishing workflow sets this, so a fork needs no edit.
+site_url: !ENV [SITE_URL, "http://127.0.0.1:8000/"]
+
+theme:
+  name: material
+  icon:
+    logo: material/scale-balance
+  favicon: images/favicon.svg
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.instant
+    - navigation.sections
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+extra_css: [stylesheets/home.css]
+
+validation:
+  anchors: warn
+  omitted_files: warn
+  unrecognized_links: warn
+
+markdown_extensions:
+  - pymdownx.details
+  - toc: { permalink: true, toc_depth: 2 }
+
+plugins:
+  - search
+  - labkit:
+      lessons: ["lessons/*", which-split.md]
+      install: !ENV [COURSE_GIT_URL]
+
+nav:
+  - Home: index.md
+  - Splitting:
+      - 1. Hold some rows out: lessons/holdout.md
+      - 2. Learning or memorising: lessons/memorising.md
+      - 3. Shuffle and stratify: lessons/stratify.md
+      - 4. k-fold: lessons/folds.md
+  - What a split assumes:
+      - 5. What a holdout can promise: lessons/promise.md
+      - 6. Groups: lessons/groups.md
+      - 7. Time: lessons/time.md
+      - 8. How much to hold out: lessons/size.md
+      - 9. Leakage: lessons/leakage.md
+  - Choosing:
+      - 10. The best of twenty: lessons/selection.md
+      - 11. Nested cross-validation: lessons/nested.md
+      - 12. When the simple model wins: lessons/comparison.md
+  - Deciding:
+      - 13. Score, threshold, action: lessons/threshold.md
+      - 14. Costs and capacity: lessons/capacity.md
+      - 15. Can the score be read as a chance?: lessons/calibration.md
+  - When the world moves:
+      - 16. Shortcuts: lessons/shortcuts.md
+      - 17. Stress sets: lessons/stress.md
+      - 18. Audit your own model: lessons/audit.ipynb
+  - Keep at hand:
+      - Which split do I need?: which-split.md
+      - Glossary: glossary.md
+      - Your own tables: guide/own-tables.md
