@@ -10,6 +10,7 @@ import pandas as pd
 from labkit.draw.facts import findings
 from labkit.draw.text import count
 from labkit.evaluation.findings import Finding, findings_frame, fingerprints
+from labkit.evaluation.groups import group_codes
 from labkit.evaluation.inputs import coded, column, examples, has_classes, length
 from labkit.evaluation.result import Result
 from labkit.evaluation.times import time_ranks
@@ -109,7 +110,7 @@ def check_split(
 
 
 def _shared_groups(values: "pd.Series[Any]", n: int) -> Iterator[str]:
-    codes, names = coded(values, f"group={values.name!r}")
+    codes, names = group_codes(values, f"group={values.name!r}")
     is_seen = np.isin(codes[n:], codes[:n])
     if is_seen.any():
         shared = names[np.unique(codes[n:][is_seen])]

@@ -11,7 +11,7 @@ import pandas as pd
 from labkit import draw
 from labkit.display import Html
 from labkit.draw.text import number
-from labkit.evaluation.inputs import coded
+from labkit.evaluation.groups import group_codes
 from labkit.evaluation.result import Array, Result, frozen, rate
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Decision(Result):
 
     def by(self, groups: Any) -> pd.DataFrame:
         """Return the counts and rates within each subgroup, given one name for each row."""
-        codes, names = coded(groups, "groups", len(self.actions))
+        codes, names = group_codes(groups, "groups", len(self.actions))
         cells = codes * 4 + self.actions * 2 + self._sweep.actual
         tn, fn, fp, tp = np.bincount(cells, minlength=4 * len(names)).reshape(-1, 4).T
         table = pd.DataFrame({"tp": tp, "fp": fp, "fn": fn, "tn": tn}, index=names)

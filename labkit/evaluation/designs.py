@@ -26,16 +26,17 @@ def designs(
             f"An audit needs at least {'2 rows of each class' if classify else '4 rows'}. "
             f"Gather more rows, merge rare classes, or use a regressor for a quantity."
         )
+    rng = np.random.default_rng(seed)
     plain = StratifiedKFold if classify else KFold
     found = {RANDOM: plain(min(FOLDS, rarest), shuffle=True, random_state=seed).split(y, y)}
     if groups is not None:
-        grouped = StratifiedGroupKFold if classify else GroupKFold
-        k = min(FOLDS, _distinct(groups, "group"), rarest)
-        found[GROUPS] = grouped(k, shuffle=True, random_state=seed).split(y, y, groups)
+        n = _distinct(groups, "group")
+        grouped = (StratifiedGroupKFold if classify else GroupKFold)(min(FOLDS, n, rarest))
+        # Renumbering shuffles the groups. GroupKFold's own shuffle would not balance the rows.
+        found[GROUPS] = grouped.split(y, y, rng.permutation(n)[groups])
     if times is not None:
         found[LATER] = _forward(times)
     if times is not None and groups is not None:
-        rng = np.random.default_rng(seed)
         found[BOTH] = [_among_strangers(fold, groups, rng) for fold in found[LATER]]
     return {name: [Fold(*fold) for fold in folds] for name, folds in found.items()}
 

@@ -66,8 +66,9 @@ def column(frame: Any, name: Any, what: str) -> "pd.Series[Any]":
         )
     table = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
     if name not in table.columns:
-        close = difflib.get_close_matches(str(name), [str(c) for c in table.columns], n=1)
-        guess = f"Did you mean {close[0]!r}? " if close else ""
+        lowered = {str(each).lower(): each for each in table.columns}
+        close = difflib.get_close_matches(str(name).lower(), lowered, n=1)
+        guess = f"Did you mean {lowered[close[0]]!r}? " if close else ""
         raise ValueError(
             f"{what}={name!r} is not a column. {guess}"
             f"The columns are {examples(table.columns, 12)}."

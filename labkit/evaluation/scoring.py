@@ -77,7 +77,7 @@ def scorer_for(model: Any, scoring: Any) -> Scorer:
 
 def is_search(model: Any) -> bool:
     """Tell whether the model is a search with folds of its own, such as GridSearchCV."""
-    return all(hasattr(model, name) for name in ("cv", "refit", "estimator", "scoring"))
+    return all(hasattr(model, name) for name in ("cv", "refit", "error_score", "scoring"))
 
 
 def classifies(model: Any, y: Array) -> bool:

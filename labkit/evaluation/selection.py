@@ -1,14 +1,17 @@
 """Tune inside each training fold, and score the whole procedure."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid, PredefinedSplit
 
 from labkit.evaluation.folding import Fold, make_folds, rows_for
 from labkit.evaluation.inputs import is_whole
 from labkit.evaluation.nested import NestedCrossValidation
 from labkit.evaluation.result import frozen
+from labkit.evaluation.scoring import is_search
 from labkit.evaluation.validation import prepare
 
 
@@ -52,6 +55,13 @@ def nested_cv(
             "inner is drawn afresh within each outer fold, so it must be a splitter or a "
             f"number of folds; got a {type(inner).__name__}."
         )
+    if groups is not None and is_search(model):
+        raise ValueError(
+            "groups cannot reach the folds of a search within the inner loop. "
+            "Pass the search's estimator as the model, and its grid as grid."
+        )
+    # The single loop is fitted later, by when the caller may have changed either.
+    model, grid = clone(model), deepcopy(grid)
     candidates = tuple(ParameterGrid(grid))
     if not candidates:
         raise ValueError(f"grid needs a setting to try, as in {{'C': [1, 10]}}; got {grid!r}.")

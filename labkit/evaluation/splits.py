@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.evaluation.cuts import Shares, check_strata, cut, sizes, time_cuts
+from labkit.evaluation.groups import group_codes
 from labkit.evaluation.inputs import coded, column, examples, length, take
 from labkit.evaluation.result import Array, frozen
 from labkit.evaluation.sides import Split
@@ -55,8 +56,8 @@ def split(
             f"training. Drop one of the two."
         )
     classes, groups = (
-        None if name is None else coded(column(frame, name, what), f"{what}={name!r}")
-        for what, name in (("stratify", stratify), ("group", group))
+        None if name is None else read(column(frame, name, what), f"{what}={name!r}")
+        for read, what, name in ((coded, "stratify", stratify), (group_codes, "group", group))
     )
     is_shuffled = time is None and (shuffle is None or bool(shuffle))
     if time is not None:

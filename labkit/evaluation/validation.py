@@ -6,7 +6,8 @@ from sklearn import model_selection
 from sklearn.base import clone
 
 from labkit.evaluation.folding import Fold, make_folds, refuse_one_class, splitter_for
-from labkit.evaluation.inputs import coded
+from labkit.evaluation.groups import group_codes
+from labkit.evaluation.inputs import examples
 from labkit.evaluation.result import Array, frozen
 from labkit.evaluation.scoring import Scorer, classifies, is_search, labelled, scorer_for
 from labkit.evaluation.validated import CrossValidation
@@ -40,9 +41,19 @@ def prepare(model: Any, X: Any, y: Any, groups: Any, scoring: Any) -> Task:
     X, y = labelled(X, y)
     if classify := classifies(model, y):
         refuse_one_class(y)
+    elif y.dtype.kind not in "biuf":
+        raise ValueError(
+            f"A regressor needs a target of numbers; got {examples(y[:3])}. "
+            f"Convert it with pd.to_numeric, or use a classifier."
+        )
     if groups is None:
         return Task(X, y, None, None, scorer, classify)
-    codes, names = coded(groups, "groups", len(y))
+    if buried := [name for name, part in model.get_params().items() if is_search(part)]:
+        raise ValueError(
+            f"groups cannot reach the folds of the search {buried[0]!r} inside this model. "
+            f"Take the search out, and give its grid to nested_cv."
+        )
+    codes, names = group_codes(groups, "groups", len(y))
     return Task(X, y, codes, names[codes], scorer, classify)
 
 
@@ -86,7 +97,7 @@ def run(model: Any, task: Task, folds: tuple[Fold, ...], n_jobs: int | None) -> 
         # scikit-learn would let the search's own folds cut through the groups.
         inner = task.splitter(5 if model.cv is None else model.cv, "the search's cv")
         model, params = clone(model).set_params(cv=inner), {"groups": task.codes}
-    if is_search(model) and hasattr(model, "error_score"):
+    if is_search(model):
         model = clone(model).set_params(error_score="raise")
     found = model_selection.cross_validate(
         model,

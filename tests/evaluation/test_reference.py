@@ -1,0 +1,42 @@
+import re
+import runpy
+
+import pytest
+
+import labkit as lk
+from labkit import evaluation, widgets
+from tests.browsing import ROOT
+
+
+@pytest.fixture
+def reference(capsys):
+    """The Markdown that the reference pages' blocks print."""
+    document = runpy.run_path(str(ROOT / "snippets" / "reference" / "api.py"))["document"]
+    for page in sorted((ROOT / "docs" / "reference").glob("*.md")):
+        for call in re.findall(r"^document\(.*?\)$", page.read_text("utf-8"), re.M | re.S):
+            exec(call, {"document": document})
+    return capsys.readouterr().out
+
+
+def test_exported_and_documented_names_agree(reference):
+    top = {*evaluation.__all__, *widgets.__all__}
+    assert top == set(lk.__all__) - {"data", "draw"}
+    nested = [
+        f"{home}.{name}" for home in ("data", "draw") for name in getattr(lk, home).__all__
+    ]
+    assert sorted(re.findall(r"^## `lk\.(.*)`$", reference, re.M)) == sorted([*top, *nested])
+
+
+def test_every_result_is_documented(reference):
+    def kinds(base):
+        return {
+            name for kind in base.__subclasses__() for name in (kind.__name__, *kinds(kind))
+        }
+
+    assert kinds(evaluation.result.Result) == set(re.findall(r"^### (\w+)$", reference, re.M))
+
+
+def test_every_library_function_has_an_example_that_runs():
+    for home in (evaluation, lk.data, lk.draw):
+        for name in filter(str.islower, home.__all__):
+            assert ">>>" in getattr(home, name).__doc__, name
