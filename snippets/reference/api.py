@@ -1,0 +1,125 @@
+"""Write the API reference, as Markdown, from the docstrings."""
+
+import inspect
+import re
+from functools import cached_property
+from operator import attrgetter
+
+import griffe
+import labkit as lk
+
+
+def document(*names):
+    """Print the entry for each public name, and for each result where it first appears."""
+    seen = {attrgetter(name)(lk) for name in names}
+    for name in names:
+        print(
+            *entry(f"## `lk.{name}`", name, attrgetter(name)(lk), seen),
+            sep="\n\n",
+            end="\n\n",
+        )
+
+
+def entry(heading, name, value, seen):
+    yield heading
+    if inspect.isfunction(value):
+        yield f"```python\nlk.{name}{signature(value)}\n```"
+    yield from sections(value)
+    members = public_members(value) if inspect.isclass(value) else {}
+    for member, function in members.items():
+        is_method = inspect.isfunction(
+            inspect.getattr_static(value, member)
+        )
+        call = signature(function) if is_method else ""
+        yield item(f".{member}{call}", inspect.getdoc(function))
+    for result in map(returned, [value, *members.values()]):
+        if result and result not in seen:
+            seen.add(result)
+            yield from entry(f"### {result.__name__}", "", result, seen)
+
+
+def sections(value):
+    """Yield a docstring's parts. Arguments, attributes and errors each become a list."""
+    for section in griffe.Docstring(inspect.getdoc(value)).parse(
+        "google", warnings=False
+    ):
+        match section.kind.value:
+            case "text":
+                yield section.value
+            case "examples":
+                for kind, text in section.value:
+                    yield (
+                        f"```pycon\n{text}\n```"
+                        if kind.value == "examples"
+                        else text
+                    )
+            case "parameters" | "attributes" as kind:
+                dot = (
+                    "."
+                    if kind == "attributes" and not issubclass(value, dict)
+                    else ""
+                )
+                yield from (
+                    item(dot + part.name, part.description)
+                    for part in section.value
+                )
+            case "raises":
+                yield from (
+                    f"Raises `{e.annotation}`: {e.description}"
+                    for e in section.value
+                )
+            case "returns":
+                yield "Returns: " + " ".join(
+                    part.description for part in section.value
+                )
+            case "admonition":
+                yield f"{section.title}:\n\n{section.value.description}"
+            case kind:
+                raise ValueError(
+                    f"The reference cannot show the {kind} section of {value}."
+                )
+
+
+def item(name, description):
+    return f"- `{name}`: {' '.join(description.split())}"
+
+
+def signature(function):
+    """Return a call's parameters, without `self` or the annotations."""
+    parameters = inspect.signature(function).parameters.values()
+    bare = [
+        p.replace(annotation=p.empty)
+        for p in parameters
+        if p.name != "self"
+    ]
+    return re.sub(r" at 0x\w+", "", str(inspect.Signature(bare)))
+
+
+def public_members(kind):
+    """Return the functions behind a class's own methods and properties."""
+    found = {}
+    for name, member in vars(kind).items():
+        if isinstance(member, property | cached_property):
+            member = (
+                member.fget if isinstance(member, property) else member.func
+            )
+        if (
+            inspect.isfunction(member)
+            and not name.startswith("_")
+            and member.__doc__
+        ):
+            found[name] = member
+    return found
+
+
+def returned(function):
+    """Return the class of result that a function gives, if it is one of the library's."""
+    kind = inspect.isfunction(function) and function.__annotations__.get(
+        "return"
+    )
+    return (
+        kind
+        if inspect.isclass(kind)
+        and kind.__module__.startswith("labkit.evaluation")
+        else None
+    )
