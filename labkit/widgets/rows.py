@@ -79,9 +79,12 @@ def rows(
 
 def _texts(column: "pd.Series[Any]") -> list[str]:
     if column.dtype.kind == "f":
-        # Equal decimals down a column, enough for three figures of its largest value.
+        # Equal decimals down a column: three figures of its largest value, two of its smallest.
         sizes = [abs(value) for value in column.dropna() if np.isfinite(value) and value]
-        places = max(2, 2 - int(np.floor(np.log10(max(sizes, default=1)))))
+        powers = [int(np.floor(np.log10(size))) for size in sizes] or [0]
+        if min(powers) < -5 or max(powers) > 14:
+            return ["NaN" if pd.isna(value) else f"{value:.3g}" for value in column]
+        places = max(2, 2 - max(powers), 1 - min(powers))
         while places and all(round(x, places - 1) == round(x, places) for x in sizes):
             places -= 1
         return ["NaN" if pd.isna(value) else f"{value:.{places}f}" for value in column]

@@ -39,7 +39,7 @@ export function remember(question, values) {
 }
 
 /** Recount this page, open its reveals, and mark the navigation. */
-export function refresh() {
+export function refresh(save = true) {
   let quiz;
   let [right, total] = [0, 0];
   for (const element of document.querySelectorAll("lk-quiz, lk-reveal")) {
@@ -54,7 +54,7 @@ export function refresh() {
   const page = pageOf(location);
   if (course[page] && questions().length) {
     course[page] = { answers: course[page].answers, right, total };
-    store();
+    if (save) store();
   }
   markNavigation();
 }
@@ -87,7 +87,7 @@ function markNavigation() {
 
 function restoreAll() {
   for (const question of questions()) question.restore();
-  refresh();
+  refresh(false); // Saving here would echo between tabs.
 }
 
 load();

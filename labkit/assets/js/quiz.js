@@ -14,11 +14,11 @@ function readings(typed) {
 
 class Question extends HTMLElement {
   get form() {
-    return this.querySelector("form");
+    return this.querySelector(":scope > form");
   }
 
   get inputs() {
-    return [...this.form.elements].filter((input) => input.name === "answer");
+    return [...this.form.querySelectorAll("input")];
   }
 
   get values() {
@@ -26,7 +26,7 @@ class Question extends HTMLElement {
   }
 
   say(text) {
-    this.form.querySelector(":scope > .lk-bar output").value = text;
+    this.form.querySelector("output").value = text;
   }
 
   restore() {
@@ -44,8 +44,8 @@ class Question extends HTMLElement {
         ? `My answer: ${input.value}`
         : `[${input.checked ? "x" : " "}] ${textWithin(input.nextSibling).replace(/\n+/g, " ")}`,
     );
-    const text = (selector) => [...this.form.querySelectorAll(selector)].map(textOf).join("");
-    return [text("legend, fieldset > .lk-stack"), ...lines, text(":scope > .lk-bar")].join("\n");
+    const asked = this.querySelectorAll(":scope > .lk-stack, :scope > form legend");
+    return [...[...asked].map(textOf), ...lines, textOf(this.form.lastChild)].join("\n");
   }
 }
 
@@ -64,9 +64,7 @@ class Checklist extends Question {
 class Quiz extends Question {
   connectedCallback() {
     this.restore();
-    this.form.oninput = ({ target }) => {
-      if (target.name === "answer") this.say((this.form.dataset.verdict = ""));
-    };
+    this.form.oninput = () => this.say((this.form.dataset.verdict = ""));
     this.form.onsubmit = (event) => {
       event.preventDefault();
       if (this.judge() === null) {

@@ -15,8 +15,10 @@ class Trace extends Player {
 
   async connectedCallback() {
     super.connectedCallback();
-    this.onchange = ({ target }) => target.type === "radio" && this.choose();
-    this.onclick = ({ target }) => target.matches(".lk-tabs *") && this.open(+target.value);
+    this.onclick = ({ target }) => {
+      if (target.type === "radio") this.choose();
+      if (target.matches(".lk-tabs *")) this.open(+target.value);
+    };
     await whenNear(this);
     try {
       this.data = await readData(this);
@@ -54,7 +56,8 @@ class Trace extends Player {
     for (const line of lines) line.ariaCurrent = "step";
     this.open(file);
     const top = lines[0].offsetTop - source.scrollTop;
-    if (top < 0 || top + lines.length * lines[0].offsetHeight > source.clientHeight) {
+    const bottom = lines.at(-1).offsetTop + lines.at(-1).offsetHeight - source.scrollTop;
+    if (top < 0 || bottom > source.clientHeight) {
       source.scrollTop += top - source.clientHeight / 3;
     }
     morph(this.querySelector(".lk-detail > div"), unpack(this.data.html, detail));

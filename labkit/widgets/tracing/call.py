@@ -64,6 +64,8 @@ class Call:
                     self.step.read[name] = show(value)
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> "Call":
+        if event == "opcode" and frame.f_lasti == self.offset and "JUMP" in self.operation.name:
+            event = "line"  # `while True: pass` jumps to itself, which Python does not report.
         if event == "opcode":
             self.operation, self.offset = self.operations[frame.f_lasti], frame.f_lasti
             self.note_reads(frame, self.operation.loads)

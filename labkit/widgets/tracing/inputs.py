@@ -23,8 +23,8 @@ def literals(inputs: Mapping[str, Iterable[Any]]) -> dict[str, list[str]]:
             )
     if prod(map(len, spelled.values())) > MAX_VARIANTS:
         raise ValueError(
-            f"a replay has at most {MAX_VARIANTS} variants, but {', '.join(spelled)} give more. "
-            "Offer fewer values, or use explore."
+            f"a replay has at most {MAX_VARIANTS} variants, but {', '.join(spelled)} give "
+            "more. Offer fewer values, or use explore."
         )
     return spelled
 

@@ -33,7 +33,7 @@ class Recorder:
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> Any:
         source = self.find(frame.f_code.co_filename)
-        if source is None:
+        if source is None or frame.f_code.co_name == "__annotate__":  # Written by Python 3.14.
             return None
         if self.stack and self._is_inside_import(frame):
             return self.count

@@ -57,7 +57,7 @@ def brief(value: Any, depth: int = 0) -> str:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str):
-        return shorten(repr(value[: MAX_TEXT * 2]))
+        return shorten(repr(_relative(value[: MAX_TEXT * 10])))
     if isinstance(value, pd.DataFrame) or (isinstance(value, np.ndarray) and value.ndim > 1):
         return f"{' × '.join(map(str, value.shape))} {type(value).__name__.removeprefix('nd')}"
     if isinstance(value, _COLLECTIONS):
@@ -74,8 +74,12 @@ def shorten(text: str) -> str:
 
 def scrubbed(text: str) -> str:
     """Return one short line without the addresses and folders that differ between runs."""
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text).replace(f"{Path.cwd()}/", "")
+    text = _relative(re.sub(r" at 0x[0-9a-fA-F]+", "", text))
     return shorten(re.sub(r"\s*\n\s*", " ", text.strip()))
+
+
+def _relative(text: str) -> str:
+    return text.replace(f"{Path.cwd()}/", "")
 
 
 def _items(value: Any, depth: int) -> list[str]:
@@ -97,7 +101,10 @@ def _table(value: Any, kind: str) -> Shown:
     corner = pd.DataFrame(value, copy=False).iloc[:MAX_ROWS, :MAX_COLUMNS].copy()
     for position, dtype in enumerate(corner.dtypes):
         if dtype.kind == "O":
-            texts = [x if isinstance(x, str) else brief(x, 1) for x in corner.iloc[:, position]]
+            texts = [
+                _relative(x) if isinstance(x, str) else brief(x, 1)
+                for x in corner.iloc[:, position]
+            ]
             corner.isetitem(position, np.array([shorten(text) for text in texts], dtype=object))
     size = f"{height:,} × {width:,}"
     part = f", first {len(corner)} × {corner.shape[1]}" if corner.shape != value.shape else ""
