@@ -101,3 +101,37 @@ def eventually(condition, seconds=40):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return found
+
+
+def notebook(*cells, **metadata):
+    """A notebook's JSON from (kind, source, *tags). Each code cell has a stale saved output."""
+    stale = {"output_type": "stream", "name": "stdout", "text": "STALE"}
+    return json.dumps(
+        {
+            "nbformat": 4,
+            "nbformat_minor": 4,
+            "metadata": metadata,
+            "cells": [
+                {"cell_type": kind, "source": source, "metadata": {"tags": tags}}
+                | ({"outputs": [stale], "execution_count": 1} if kind == "code" else {})
+                for kind, source, *tags in cells
+            ],
+        }
+    )
+
+
+def run_download(path, folder):
+    """Run a downloaded notebook in Jupyter, in an empty folder, and return what it printed."""
+    import nbclient
+    import nbformat
+
+    downloaded = nbformat.read(path, as_version=4)
+    nbformat.validate(downloaded)
+    if downloaded.cells[0].source.startswith("%pip"):
+        del downloaded.cells[0]  # The tests' own labkit stands in for the one that it installs.
+    folder.mkdir()
+    nbclient.execute(downloaded, cwd=str(folder), timeout=600)
+    outputs = [output for cell in downloaded.cells for output in cell.get("outputs", [])]
+    return "".join(
+        o.get("text") or o.get("data", {}).get("text/plain", "") + "\n" for o in outputs
+    )

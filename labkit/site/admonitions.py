@@ -20,6 +20,9 @@ def rework(root: Element, document: Document, restore: Callable[[str], str]) -> 
                 _fold(box)
             elif "reveal" in classes:
                 _hide_until_answered(box)
+    for notes in root.findall("div[@class='footnote']"):
+        if notes.find("ol/li") is None:
+            root.remove(notes)
 
 
 def _take_title(box: Element) -> str | None:

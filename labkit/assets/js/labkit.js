@@ -5,3 +5,4 @@ import "./chart.js";
 import "./explore.js";
 import "./threshold.js";
 import "./trace.js";
+import "./material.js";

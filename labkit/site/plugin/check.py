@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import tempfile
+from os.path import commonpath
 from pathlib import Path
 
 from mkdocs.commands.build import build
@@ -75,7 +76,7 @@ def _difference(one: list[Bundle], other: list[Bundle]) -> str:
         )
         for outputs in (one, other)
     ]
-    split = len(os.path.commonprefix(texts))
+    split = len(commonpath(texts))
     start = max(0, split - _CONTEXT)
     excerpts = (repr(text[start : split + _CONTEXT]) for text in texts)
     return "\n".join(f"    run {run}: {excerpt}" for run, excerpt in enumerate(excerpts, 1))

@@ -1,0 +1,98 @@
+"""Our own course, and the commands that authors run."""
+
+import gzip
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks import serving
+from benchmarks.tools import LABKIT, ROOT, Figure, time_command
+
+_LESSON = "lessons/folds"
+_LAZY = ("plotly.min.js", "search_index.json")
+
+
+def own_course(rounds: int, seed: int) -> Iterator[Figure]:
+    with serving.workload_preview(LABKIT, seed) as preview:
+        reference = serving.prose_saves(preview, 3 * rounds)
+    with tempfile.TemporaryDirectory() as scratch:
+        course = Path(scratch)
+        shutil.copy(ROOT / "mkdocs.yml", course)
+        for folder in ("docs", "snippets"):
+            shutil.copytree(ROOT / folder, course / folder)
+        cold = LABKIT.time_build(course)
+        unchanged = median(LABKIT.time_build(course) for _ in range(rounds))
+        yield "course: cold build, s", cold, "about 120"
+        yield "course: unchanged build, s", unchanged, ""
+        yield "course: unchanged, times faster than cold", cold / unchanged, "at least 30"
+        lesson, times = course / "docs" / f"{_LESSON}.md", []
+        with serving.previewing(LABKIT, course, f"/{_LESSON}/") as preview:
+            for save in range(3 * rounds):
+                serving.rest()
+                text = f"{lesson.read_text('utf-8')}\nSave{save}mark\n"
+                write = partial(lesson.write_text, text, encoding="utf-8")
+                times.append(preview.time_save(write, f"Save{save}mark", f"/{_LESSON}/"))
+            yield "course: served prose edit, s", median(times), ""
+            yield (
+                "course: served prose edit, over the workload's",
+                median(times) / reference,
+                "at most 4",
+            )
+            yield from _in_browser(course / "site", f"http://127.0.0.1:{preview.port}/")
+
+
+def _in_browser(site: Path, url: str) -> Iterator[Figure]:
+    """Weigh all that each lesson fetches once it is read to the end, and time its load."""
+    weights, loads = [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for lesson in sorted(site.glob("lessons/*/index.html")):
+            page = browser.new_page()
+            page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+            page.goto(f"{url}lessons/{lesson.parent.name}/")
+            loads.append(
+                page.evaluate("performance.getEntriesByType('navigation')[0].domComplete")
+            )
+            page.wait_for_timeout(500)
+            fetched = page.evaluate("performance.getEntriesByType('resource').map(r => r.name)")
+            data = re.findall(r'<lk-data hidden src="([^"]+)"', lesson.read_text("utf-8"))
+            files = {lesson, *(lesson.parent / name for name in data)}
+            files |= {site / name.removeprefix(url) for name in fetched}
+            counted = {
+                path.resolve() for path in files if path.is_file() and path.name not in _LAZY
+            }
+            weights.append(
+                sum(len(gzip.compress(path.read_bytes())) for path in counted) / 1000
+            )
+            page.close()
+    yield "lesson: median weight, KB gzipped", median(weights), ""
+    yield "lesson: largest weight, KB gzipped", max(weights), "at most 200"
+    yield "lesson: median load on loopback, ms", median(loads), ""
+
+
+def commands(rounds: int, _seed: int) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def seconds(*command: str, folder: str = ".") -> float:
+            return time_command(command, Path(scratch, folder), LABKIT.environment)
+
+        turns = range(rounds + 2)
+        start = median(seconds("python", "-c", "pass") for _ in turns)
+        imported = median(seconds("python", "-c", "import labkit") for _ in turns)
+        yield "import labkit: ms beyond Python's start", 1000 * (imported - start), ""
+        ours, plain = (
+            median(seconds("python", "-c", code) for _ in turns)
+            for code in ("from labkit import split", "import pandas, sklearn.model_selection")
+        )
+        yield "first library call's import: over scikit-learn's", ours / plain, ""
+        yield "labkit new, s", median(seconds("labkit", "new", str(turn)) for turn in turns), ""
+        cold = median(seconds(*LABKIT.build, folder=str(turn)) for turn in turns)
+        checked = median(seconds("labkit", "check", folder=str(turn)) for turn in turns)
+        yield "starter course: cold build, s", cold, ""
+        yield "labkit check: over a cold build", checked / cold, "about 2"

@@ -1,0 +1,77 @@
+"""`labkit new` and `labkit check`."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from labkit.cli import main
+from tests.courses import Course, block, environment
+
+URL = "git+https://example.invalid/you/labkit@v1"
+
+
+def check(course):
+    command = [Path(sys.executable).with_name("labkit"), "check"]
+    return subprocess.run(
+        command, cwd=course.root, env=environment(), capture_output=True, text=True
+    )
+
+
+def test_new_installs_labkit_only_by_url(tmp_path):
+    assert main(["new", str(tmp_path), "--install", URL]) == 0
+    texts = [path.read_text() for path in tmp_path.rglob("*") if path.is_file()]
+    assert (tmp_path / "requirements.txt").read_text().endswith(f"\nlabkit @ {URL}\n")
+    assert not any(
+        re.search(r"install +labkit\s*$|@LABKIT", text, re.MULTILINE) for text in texts
+    )
+    assert (tmp_path / ".github/workflows/pages.yml").exists()
+
+
+@pytest.mark.parametrize("obstacle", ["mkdocs.yml", "docs", "snippets/holdout/cut.py"])
+def test_new_writes_nothing_if_a_file_is_in_the_way(tmp_path, capsys, obstacle):
+    (tmp_path / obstacle).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / obstacle).write_text("mine")
+    assert main(["new", str(tmp_path), "--install", URL]) == 2
+    assert obstacle in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    "url", ["labkit", 'https://example.invalid/a"; rm x', "https://a/$HOME"]
+)
+def test_new_refuses_what_is_not_a_plain_url(tmp_path, url):
+    assert main(["new", str(tmp_path), "--install", url]) == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_check_names_each_block_that_differs(tmp_path):
+    unsteady = {
+        "random": "import random\nrandom.random()",
+        "numpy": "import numpy as np\nnp.random.rand()",
+        "sklearn": "from sklearn.model_selection import train_test_split as s\ns(range(99))",
+        "set": "list(set('abcdefgh'))",
+        "date": "import datetime\ndatetime.date.today()",
+        "clock": "import time\ntime.time()",
+    }
+    pages = {f"docs/{name}.md": block("1") + block(code) for name, code in unsteady.items()}
+    pages["docs/value.md"] = block("import os") + "It is `{python} os.urandom(8)`."
+    course = Course(tmp_path).write(pages)
+    course.build()
+    done = check(course)
+    assert done.returncode == 1
+    named = re.findall(r"^docs/(\w+)\.md:(\d+): this", done.stdout, re.MULTILINE)
+    assert sorted(named) == sorted((name, "5") for name in [*unsteady, "value"])
+
+
+def test_check_passes_a_seeded_course_and_reports_a_broken_one(tmp_path):
+    course = Course(tmp_path).write(
+        {"docs/a.md": block("import random\nrandom.Random(0).random()")}
+    )
+    assert check(course).returncode == 0
+    assert not (tmp_path / "site").exists()
+    broken = check(course.write({"docs/a.md": block("1 / 0")}))
+    assert broken.returncode == 2
+    assert "docs/a.md:2: ZeroDivisionError" in broken.stderr
