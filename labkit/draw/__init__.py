@@ -3,7 +3,8 @@
 from labkit.draw.boundary import stump
 from labkit.draw.chart import Chart
 from labkit.draw.decisions import confusion, contacts
-from labkit.draw.kit import bars, dots, histogram, intervals, lines
+from labkit.draw.heights import bars, histogram
+from labkit.draw.kit import dots, intervals, lines
 from labkit.draw.layout import Labels
 from labkit.draw.strips import folds, strip
 

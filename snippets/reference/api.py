@@ -6,11 +6,15 @@ from functools import cached_property
 from operator import attrgetter
 
 import griffe
+
 import labkit as lk
+
+# An example that stands in the text, with no "Examples:" above it.
+EXAMPLE = re.compile(r"^>>> .*(\n.+)*", re.MULTILINE)
 
 
 def document(*names):
-    """Print the entry for each public name, and for each result where it first appears."""
+    """Print the entry for each name, and for each result that it gives."""
     seen = {attrgetter(name)(lk) for name in names}
     for name in names:
         print(
@@ -39,13 +43,13 @@ def entry(heading, name, value, seen):
 
 
 def sections(value):
-    """Yield a docstring's parts. Arguments, attributes and errors each become a list."""
+    """Yield a docstring's parts, with arguments and attributes as lists."""
     for section in griffe.Docstring(inspect.getdoc(value)).parse(
         "google", warnings=False
     ):
         match section.kind.value:
             case "text":
-                yield section.value
+                yield EXAMPLE.sub(r"```pycon\n\g<0>\n```", section.value)
             case "examples":
                 for kind, text in section.value:
                     yield (
@@ -76,7 +80,7 @@ def sections(value):
                 yield f"{section.title}:\n\n{section.value.description}"
             case kind:
                 raise ValueError(
-                    f"The reference cannot show the {kind} section of {value}."
+                    f"Cannot show the {kind} section of {value}."
                 )
 
 
@@ -113,7 +117,7 @@ def public_members(kind):
 
 
 def returned(function):
-    """Return the class of result that a function gives, if it is one of the library's."""
+    """Return the library's result class that a function gives, if any."""
     kind = inspect.isfunction(function) and function.__annotations__.get(
         "return"
     )

@@ -36,6 +36,10 @@ def test_every_result_is_documented(reference):
     assert kinds(evaluation.result.Result) == set(re.findall(r"^### (\w+)$", reference, re.M))
 
 
+def test_examples_are_shown_as_code(reference):
+    assert ">>>" not in re.sub(r"```.*?```", "", reference, flags=re.S)
+
+
 def test_every_library_function_has_an_example_that_runs():
     for home in (evaluation, lk.data, lk.draw):
         for name in filter(str.islower, home.__all__):
