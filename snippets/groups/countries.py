@@ -1,0 +1,38 @@
+# --8<-- [start:countries]
+import numpy as np
+import pandas as pd
+from plotly.data import gapminder
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GroupKFold, KFold, cross_val_score
+
+table = gapminder()
+continents = pd.get_dummies(table["continent"])
+features = np.log(table[["pop", "gdpPercap"]]).join(continents)
+
+
+def mae(model, folds, groups=None):
+    scores = cross_val_score(
+        model,
+        features,
+        table["lifeExp"],
+        groups=groups,
+        cv=folds,
+        scoring="neg_mean_absolute_error",
+    )
+    return -scores.mean()  # scikit-learn gives errors a minus sign.
+
+
+models = {
+    "Forest": RandomForestRegressor(n_estimators=30, random_state=0),
+    "Ridge": Ridge(),
+}
+shuffled = KFold(5, shuffle=True, random_state=0)
+errors = {"Random rows": {}, "New countries": {}}
+for name, model in models.items():
+    errors["Random rows"][name] = mae(model, shuffled)
+    errors["New countries"][name] = mae(
+        model, GroupKFold(5), table["country"]
+    )
+print(pd.DataFrame(errors).round(1))
+# --8<-- [end:countries]
