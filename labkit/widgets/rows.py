@@ -125,8 +125,16 @@ def _column_mask(frame: pd.DataFrame, names: list[Any]) -> Mask:
 
 
 def _row_mask(frame: pd.DataFrame, choice: Any) -> Mask:
-    if isinstance(choice, pd.Series) and not choice.index.equals(frame.index):
-        choice = choice.loc[frame.index] if choice.dtype.kind == "b" else choice
+    is_series_mask = isinstance(choice, pd.Series) and choice.dtype.kind == "b"
+    if is_series_mask and not choice.index.equals(frame.index):
+        if not (choice.index.is_unique and frame.index.isin(choice.index).all()):
+            raise ValueError(
+                "a mask's index must name each of the frame's rows once, but it has "
+                f"{reprlib.repr(list(choice.index))}. Build the mask from this frame."
+            )
+        choice = choice.loc[frame.index]
+    if is_series_mask:
+        choice = choice.fillna(False).to_numpy(dtype=bool)
     if isinstance(choice, pd.DataFrame | pd.Index):
         if not frame.index.is_unique:
             raise ValueError(

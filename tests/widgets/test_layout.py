@@ -21,6 +21,7 @@ def texts(view, selector):
     [
         WEEKS.week == 6,
         (WEEKS.week == 6).sort_index(),
+        WEEKS.week.astype("Int64").where(WEEKS.week < 12) == 6,
         np.array([True, False, False]),
         WEEKS.head(1),
         WEEKS.index[:1],
@@ -94,6 +95,7 @@ def test_text_stays_text_in_every_part():
         (lambda: lk.rows(WEEKS, unknown="lable"), "no column is named 'lable'"),
         (lambda: lk.rows(WEEKS, highlight=[True]), "mask of 3 booleans"),
         (lambda: lk.rows(WEEKS, highlight={"train": WEEKS, "test": WEEKS}), "one role"),
+        (lambda: lk.rows(WEEKS, highlight=WEEKS.head(2).week > 6), "mask's index"),
         (lambda: lk.rows([1]), "shows a DataFrame"),
     ],
 )

@@ -74,7 +74,7 @@ class Scenes extends Player {
   show() {
     const scenes = [...this.list.children];
     scenes.forEach((scene, i) => scene.classList.toggle("lk-now", i === this.step));
-    return scenes[this.step].firstChild;
+    return scenes[this.step].firstElementChild;
   }
 
   update(fresh) {

@@ -42,10 +42,10 @@ class Question extends HTMLElement {
     const lines = this.inputs.map((input) =>
       input.type === "text"
         ? `My answer: ${input.value}`
-        : `[${input.checked ? "x" : " "}] ${textWithin(input.nextSibling).replace(/\n+/g, " ")}`,
+        : `[${input.checked ? "x" : " "}] ${textWithin(input.nextElementSibling).replace(/\n+/g, " ")}`,
     );
     const asked = this.querySelectorAll(":scope > .lk-stack, :scope > form legend");
-    return [...[...asked].map(textOf), ...lines, textOf(this.form.lastChild)].join("\n");
+    return [...[...asked].map(textOf), ...lines, textOf(this.form.lastElementChild)].join("\n");
   }
 }
 
@@ -96,12 +96,12 @@ class Quiz extends Question {
     else delete this.dataset.result;
     this.form.dataset.verdict = result;
     this.say(result && (right ? "✓ Right." : "✗ Not quite. Try again."));
-    this.lastChild.open = right;
+    this.lastElementChild.open = right;
     for (const input of this.inputs) {
       const option = input.closest(".lk-option");
       if (!option) continue;
       option.toggleAttribute("data-marked", !!result && input.checked);
-      option.lastChild.hidden = !(right || (result && input.checked));
+      option.lastElementChild.hidden = !(right || (result && input.checked));
     }
   }
 }
