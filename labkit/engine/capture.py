@@ -16,6 +16,7 @@ from labkit.engine.model import STDERR, STDOUT
 MAX_LINES = 500
 MAX_CHARACTERS = 50_000
 MAX_DISPLAYS = 500
+MAX_PRINTED_MB = 64
 #: The files in a run's folder that take standard output and standard error.
 STREAM_FILES = {STDOUT: "stdout", STDERR: "stderr"}
 

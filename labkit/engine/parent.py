@@ -19,13 +19,12 @@ from typing import Any
 import psutil
 
 from labkit.engine import variables
-from labkit.engine.capture import STREAM_FILES
+from labkit.engine.capture import MAX_PRINTED_MB, STREAM_FILES
 from labkit.engine.order import Order
 from labkit.engine.preload import preload
 from labkit.engine.problems import describe_exit
 from labkit.engine.worker import work
 
-MAX_PRINTED_MB = 64
 _TICK_SECONDS = 0.1
 #: Time for a worker to write its stack, and for helpers such as joblib's to clean up.
 _GRACE_SECONDS = 0.3
