@@ -6,6 +6,9 @@ from xml.etree.ElementTree import Element, tostring
 
 from labkit.site.document import COMMENT, Document, marked
 
+#: A search result would give the answer away.
+_UNSEARCHED = {"data-search-exclude": ""}
+
 
 def rework(root: Element, document: Document, restore: Callable[[str], str]) -> None:
     """Change the two admonitions in place. `restore` puts stashed HTML back into text."""
@@ -37,7 +40,7 @@ def _fold(box: Element) -> None:
     summary = Element("summary")
     summary.text = _take_title(box) or "Solution"
     box.insert(0, summary)
-    box.tag, box.attrib = "details", {"class": "lk-solution"}
+    box.tag, box.attrib = "details", {"class": "lk-solution", **_UNSEARCHED}
 
 
 def _hide_until_answered(box: Element) -> None:
@@ -46,7 +49,7 @@ def _hide_until_answered(box: Element) -> None:
         heading = Element("p", {"class": "lk-reveal-title"})
         heading.text = title
         box.insert(0, heading)
-    box.tag, box.attrib = "lk-reveal", {"class": "lk-reveal"}
+    box.tag, box.attrib = "lk-reveal", {"class": "lk-reveal", **_UNSEARCHED}
 
 
 def _withhold(

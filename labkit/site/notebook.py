@@ -26,8 +26,11 @@ _FORMULA = re.compile(
 )
 _HIDDEN_INPUT = {"remove-input", "hide-input", "remove-cell"}
 _WRAPPERS = {
-    "solution": ('<details class="lk-solution"><summary>Solution</summary>', "</details>"),
-    "reveal": ('<lk-reveal class="lk-reveal">', "</lk-reveal>"),
+    "solution": (
+        '<details class="lk-solution" data-search-exclude><summary>Solution</summary>',
+        "</details>",
+    ),
+    "reveal": ('<lk-reveal class="lk-reveal" data-search-exclude>', "</lk-reveal>"),
 }
 #: Lines that only set Jupyter up for what the engine does anyway.
 _IDLE_MAGIC = re.compile(

@@ -66,7 +66,7 @@ def test_values_maths_links_and_tags(course):
     assert 'href="../part/nb/#the-end"' in course.html("other")
     assert "lk.quiz" not in course.text("part/nb")
     assert re.search(r"<lk-reveal[^>]*>\s*<p>Surprise</p>\s*</lk-reveal>", html)
-    assert re.search(r'<details class="lk-solution">.*worked.*</details>', html, re.DOTALL)
+    assert re.search(r'<details class="lk-solution".*worked.*</details>', html, re.DOTALL)
 
 
 def test_the_page_is_light_and_titled(course):

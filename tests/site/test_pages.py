@@ -252,9 +252,10 @@ def test_fences_run_wherever_they_nest(course):
 
 def test_reveal_and_solution(course):
     html = "".join(course.html("boxes").split("\n"))
-    assert '<lk-reveal class="lk-reveal"><p>Surprise</p></lk-reveal>' in html
+    assert "<p>Surprise</p></lk-reveal>" in html
+    assert "Surprise" not in (course.site / "search/search_index.json").read_text()
     assert re.search(
-        r'<details class="lk-solution"><summary>Solution</summary>.*inside.*</det', html
+        r'<details class="lk-solution"[^>]*><summary>Solution</summary>.*inside.*</det', html
     )
 
 

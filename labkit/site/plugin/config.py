@@ -1,7 +1,6 @@
 """The plugin's options, and what it changes in the site's configuration."""
 
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -85,8 +84,3 @@ def append_extension(site: MkDocsConfig, extension: LabkitExtension) -> None:
     listed: list[Any] = site.markdown_extensions
     others = [e for e in listed if e != "labkit" and not isinstance(e, LabkitExtension)]
     site["markdown_extensions"] = [*others, extension]
-
-
-def without_repository_calls(page: str) -> str:
-    """Leave a plain link, where Material would ask the repository's host for its stars."""
-    return re.sub(r'(class="md-source") data-md-component="source"', r"\1", page)

@@ -16,12 +16,12 @@ from mkdocs.utils.templates import TemplateContext
 from labkit.engine.runner import Build, Engine
 from labkit.site import assets
 from labkit.site.extension import LabkitExtension
+from labkit.site.material import mend_material
 from labkit.site.plugin.config import (
     LabkitConfig,
     append_extension,
     prepare,
     settings_for,
-    without_repository_calls,
 )
 from labkit.site.plugin.course import Course
 from labkit.site.plugin.pages import NotebookFile
@@ -124,12 +124,12 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
             )
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        return without_repository_calls(output) if config.repo_url else output
+        return mend_material(output)
 
     def on_post_template(
         self, output: str, /, *, template_name: str, config: MkDocsConfig
     ) -> str:
-        return without_repository_calls(output)
+        return mend_material(output)
 
     @event_priority(_LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
