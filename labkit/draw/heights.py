@@ -1,13 +1,15 @@
 """Charts made of bars."""
 
-from typing import Unpack
+import re
+from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from labkit.draw.chart import Chart, Json, blank
 from labkit.draw.layout import Labels
 from labkit.draw.palette import Look
-from labkit.draw.points import Series, coordinates, listed, named
+from labkit.draw.points import Series, coordinates, listed, named, unrounded
 
 
 def bars(series: Series, *, horizontal: bool = False, **labels: Unpack[Labels]) -> Chart:
@@ -36,12 +38,14 @@ def bars(series: Series, *, horizontal: bool = False, **labels: Unpack[Labels]) 
         isinstance(size, int) for size in sizes
     )
     form = labels.get("xformat") if horizontal else labels.get("yformat")
-    for name, (categories, heights) in drawn:
+    for (name, (categories, heights)), (_, given) in zip(drawn, items, strict=True):
         trace = {
             across: categories,
             along: heights,
             "orientation": "h" if horizontal else "v",
-            "texttemplate": f"%{{{along}:{form or (',.0f' if is_whole else '.2f')}}}",
+            **_values_as_text(
+                unrounded(given)[1], form or (",.0f" if is_whole else ".2f"), along
+            ),
             "textposition": "outside",
             "cliponaxis": False,
             "showlegend": not is_flat,
@@ -56,6 +60,13 @@ def bars(series: Series, *, horizontal: bool = False, **labels: Unpack[Labels]) 
         room = {"autorangeoptions": {"include": lowest - 0.3 * (max(*sizes, 0) - lowest)}}
         chart = chart._arranged(**{f"{along}axis": room})
     return chart._arranged(barmode="overlay" if is_flat else "group", **{f"{across}axis": axis})
+
+
+def _values_as_text(values: Any, form: str, along: str) -> Json:
+    """Write them in Python where it knows the format: a browser rounds halves differently."""
+    if not re.fullmatch(r"\+?,?\.\d+[f%]", form):
+        return {"texttemplate": f"%{{{along}:{form}}}"}
+    return {"text": ["" if pd.isna(value) else format(value, form) for value in values]}
 
 
 def histogram(series: Series, *, bins: int = 24, **labels: Unpack[Labels]) -> Chart:

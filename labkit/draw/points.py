@@ -51,10 +51,16 @@ def named(series: Series) -> list[tuple[str, Any]]:
     return found
 
 
+def unrounded(values: Any) -> Any:
+    """Return a series as its lists, which for a pandas Series or a dict are keys and values."""
+    if isinstance(values, Mapping | pd.Series):
+        return (list(values.keys()), [value for _, value in values.items()])
+    return values
+
+
 def coordinates(name: str, values: Any, form: tuple[str, ...] = ("x", "y")) -> list[list[Any]]:
     """Return one list for each part of `form`. A pandas Series or a dict gives x and y."""
-    if isinstance(values, Mapping | pd.Series):
-        values = (list(values.keys()), [value for _, value in values.items()])
+    values = unrounded(values)
     if len(values) != len(form) or any(np.ndim(part) == 0 for part in values):
         raise ValueError(f"Give the series {name!r} as ({', '.join(form)}), each a list.")
     parts = [listed(part) for part in values]

@@ -105,3 +105,10 @@ def test_rounding_moves_no_point_by_a_visible_amount(values):
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_a_bars_value_reads_as_the_prose_would_print_it():
+    scores = {"Half": 0.785, "Just under": 0.674996}
+    chart = draw.bars(scores, title="T", xlabel="x", ylabel="y", alt="A", yformat=".0%")
+    written = [text for trace in chart.figure().data for text in trace.text]
+    assert written == [f"{score:.0%}" for score in scores.values()] == ["78%", "67%"]
