@@ -1,0 +1,74 @@
+# --8<-- [start:holdout]
+from sklearn.tree import DecisionTreeClassifier
+
+import labkit as lk
+
+world = lk.data.two_classes(40, seed=18)
+stump = DecisionTreeClassifier(max_depth=1).fit(world.X, world.y)
+
+home = world.fresh(100_000)  # All that Imani's lab might ever measure.
+holdout = home.sample(50, random_state=0)
+first = stump.score(*world.xy(holdout))
+print(f"Accuracy on the holdout: {first:.2f}")
+# --8<-- [end:holdout]
+
+# --8<-- [start:repeats]
+import numpy as np
+
+right = stump.predict(home[["x"]]) == home["label"]
+truth = right.mean()
+print(f"Truth: {truth:.3f}")
+
+rng = np.random.default_rng(0)
+draws = {}
+for n in (50, 200, 800, 3200):
+    draws[n] = rng.choice(right, size=(1000, n)).mean(axis=1)
+    print(f"{n:4} rows: {draws[n].mean():.3f} ± {draws[n].std():.3f}")
+# --8<-- [end:repeats]
+
+
+# --8<-- [start:interval]
+def measure(model, rows):
+    hits = (model.predict(rows[["x"]]) == rows["label"]).sum()
+    return lk.interval(hits, len(rows))
+
+
+large = home.sample(3200, random_state=0)
+small_report, large_report = measure(stump, holdout), measure(stump, large)
+print(f"{len(holdout):4} rows: {small_report}")
+print(f"{len(large):4} rows: {large_report}")
+# --8<-- [end:interval]
+
+# --8<-- [start:partner]
+partner = world.fresh(100_000, seed=1)
+partner["x"] += 1.5  # Their machine reads high.
+truth_there = stump.score(*world.xy(partner))
+print(f"In the partner's lab: {truth_there:.2f}")
+# --8<-- [end:partner]
+
+# --8<-- [start:check]
+check = lk.check_split(world.frame, large, target="label")
+check
+# --8<-- [end:check]
+
+# --8<-- [start:mend]
+from sklearn.model_selection import train_test_split
+
+sent = partner.sample(300, random_state=0)
+train, test = train_test_split(sent, test_size=200, random_state=0)
+local = DecisionTreeClassifier(max_depth=1).fit(*world.xy(train))
+
+old_report, new_report = measure(stump, test), measure(local, test)
+print(f"Imani's stump:  {old_report}")
+print(f"Refitted there: {new_report}")
+# --8<-- [end:mend]
+
+# --8<-- [start:exercise]
+by_strain = right.groupby(home["label"]).mean()
+expected = 0.2 * by_strain["A"] + 0.8 * by_strain["B"]
+
+outbreak = world.fresh(100_000, seed=2, share_b=0.8)
+measured = stump.score(*world.xy(outbreak))
+print(f"Right on A: {by_strain['A']:.3f}, on B: {by_strain['B']:.3f}")
+print(f"Expected {expected:.3f}, measured {measured:.3f}")
+# --8<-- [end:exercise]
