@@ -1,0 +1,80 @@
+# --8<-- [start:holdouts]
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+import labkit as lk
+
+world = lk.data.students(100, weeks=[6, 9, 12], seed=5)
+model = LogisticRegression(solver="newton-cholesky")
+
+
+def auc(train, test):
+    X_test, y_test = world.xy(test)
+    scores = model.fit(*world.xy(train)).predict_proba(X_test)[:, 1]
+    return roc_auc_score(y_test, scores)
+
+
+tries = []
+for seed in range(5):
+    sides = lk.split(
+        world.frame,
+        test=0.1,
+        group="student",
+        stratify="needs_support",
+        seed=seed,
+    )
+    tries.append(auc(sides.train, sides.test))
+    print(f"Seed {seed}: {tries[-1]:.2f}")
+# --8<-- [end:holdouts]
+
+# --8<-- [start:folds]
+from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
+
+X, y, student = world.X, world.y, world.groups
+folds = StratifiedGroupKFold(5, shuffle=True, random_state=0)
+scores = cross_val_score(
+    model, X, y, groups=student, cv=folds, scoring="roc_auc"
+)
+print(scores.round(2), f"mean {scores.mean():.2f}")
+
+truth = auc(world.frame, world.fresh(5000))
+print(f"The final model, on fresh students: {truth:.2f}")
+# --8<-- [end:folds]
+
+# --8<-- [start:bootstrap]
+import numpy as np
+from sklearn.model_selection import cross_val_predict
+
+held_out = cross_val_predict(
+    model, X, y, groups=student, cv=folds, method="predict_proba"
+)[:, 1]
+labels = y.to_numpy()
+rows_of = list(world.frame.groupby("student").indices.values())
+
+rng = np.random.default_rng(0)
+resampled = []
+for _ in range(300):
+    drawn = rng.integers(len(rows_of), size=len(rows_of))
+    rows = np.concatenate([rows_of[i] for i in drawn])
+    resampled.append(roc_auc_score(labels[rows], held_out[rows]))
+
+low, high = np.percentile(resampled, [2.5, 97.5])
+print(f"From {low:.2f} to {high:.2f}")
+# --8<-- [end:bootstrap]
+
+# --8<-- [start:plan]
+plans = {n: lk.interval(n * 8 // 10, n) for n in (10, 30, 100, 1000)}
+for n, plan in plans.items():
+    print(f"{n:4} test cases: {plan}")
+# --8<-- [end:plan]
+
+# --8<-- [start:exercise]
+needed = next(
+    n
+    for n in range(10, 10_000, 10)
+    if lk.interval(n * 8 // 10, n).width <= 0.1
+)
+print(f"{needed} test cases")
+for total in (300, 3000, 300_000):
+    print(f"Of {total:,}, that is {needed / total:.1%}")
+# --8<-- [end:exercise]
