@@ -1,0 +1,40 @@
+# --8<-- [start:calls]
+import numpy as np
+from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
+from sklearn.neighbors import KNeighborsRegressor
+
+rng = np.random.default_rng(0)
+days = np.arange(364).reshape(-1, 1)
+demand = 150 + rng.normal(0, 4, len(days)).cumsum()
+calls = (demand + rng.normal(0, 3, len(days))).round()
+
+
+def error(folds, groups=None):
+    scores = cross_val_score(
+        KNeighborsRegressor(3),
+        days,
+        calls,
+        groups=groups,
+        cv=folds,
+        scoring="neg_mean_absolute_error",
+    )
+    return -scores.mean()  # scikit-learn gives errors a minus sign.
+
+
+designs = {
+    "Random days": KFold(5, shuffle=True, random_state=0),
+    "Forward": TimeSeriesSplit(40, test_size=7),
+    "Forward, with a gap": TimeSeriesSplit(40, test_size=7, gap=14),
+}
+errors = {name: error(folds) for name, folds in designs.items()}
+for name, size in errors.items():
+    print(f"{name}: out by {size:.1f} calls a day")
+# --8<-- [end:calls]
+
+# --8<-- [start:exercise]
+from sklearn.model_selection import LeaveOneGroupOut
+
+week = days[:, 0] // 7
+whole_weeks = error(LeaveOneGroupOut(), groups=week)
+print(f"Whole weeks: out by {whole_weeks:.1f} calls a day")
+# --8<-- [end:exercise]
