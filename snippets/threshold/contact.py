@@ -1,0 +1,67 @@
+# --8<-- [start:fit]
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import labkit as lk
+
+world = lk.data.students(2000, weeks=[6], seed=0)
+parts = lk.split(
+    world.frame, validation=0.2, test=0.2, stratify="needs_support"
+)
+model = make_pipeline(StandardScaler(), LogisticRegression())
+model.fit(*world.xy(parts.train))
+
+X_val, y_val = world.xy(parts.validation)
+scores = model.predict_proba(X_val)[:, 1]
+print(f"AUC {roc_auc_score(y_val, scores):.2f}")
+print(f"Accuracy {model.score(X_val, y_val):.2f}")
+# --8<-- [end:fit]
+
+# --8<-- [start:predict]
+listed = model.predict(X_val) == 1
+in_need = y_val == 1
+print("Needed support:", in_need.sum())
+print("Of those, on the list:", (listed & in_need).sum())
+# --8<-- [end:predict]
+
+# --8<-- [start:hidden]
+print(scores[:6].round(2))
+print("Same list:", all(listed == (scores >= 0.5)))
+# --8<-- [end:hidden]
+
+# --8<-- [start:pick]
+from sklearn.metrics import roc_curve
+
+goal = 0.8
+fpr, tpr, thresholds = roc_curve(y_val, scores, drop_intermediate=False)
+chosen = thresholds[tpr >= goal].max()
+print(f"Threshold {chosen:.3f}")
+# --8<-- [end:pick]
+
+# --8<-- [start:report]
+from sklearn.frozen import FrozenEstimator
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import FixedThresholdClassifier
+
+rule = FixedThresholdClassifier(FrozenEstimator(model), threshold=chosen)
+X_test, y_test = world.xy(parts.test)
+tn, fp, fn, tp = confusion_matrix(y_test, rule.predict(X_test)).ravel()
+print(f"TPR {tp}/{tp + fn} = {tp / (tp + fn):.2f}")
+print(f"FPR {fp}/{fp + tn} = {fp / (fp + tn):.2f}")
+# --8<-- [end:report]
+
+# --8<-- [start:truth]
+X_new, y_new = world.xy(world.fresh(20_000))
+truth = lk.sweep(y_new, model.predict_proba(X_new)[:, 1]).at(chosen)
+print(f"On fresh students: TPR {truth.tpr:.2f}, FPR {truth.fpr:.2f}")
+# --8<-- [end:truth]
+
+# --8<-- [start:exercise]
+for name, values in {"Original": scores, "Squared": scores**2}.items():
+    auc = roc_auc_score(y_val, values)
+    print(f"{name}: AUC {auc:.3f}, {(values >= chosen).sum()} contacted")
+
+print("Same list:", all((scores**2 >= chosen**2) == (scores >= chosen)))
+# --8<-- [end:exercise]

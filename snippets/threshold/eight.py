@@ -1,0 +1,19 @@
+import labkit as lk
+
+# --8<-- [start:students]
+s = [0.90, 0.75, 0.65, 0.55, 0.45, 0.35, 0.25, 0.10]
+needed = [1, 0, 1, 0, 1, 0, 1, 0]
+eight = lk.sweep(needed, s)
+# --8<-- [end:students]
+
+# --8<-- [start:pairs]
+from itertools import product
+
+from sklearn.metrics import roc_auc_score
+
+positives = [score for score, y in zip(s, needed, strict=True) if y]
+negatives = [score for score, y in zip(s, needed, strict=True) if not y]
+wins = [p > n for p, n in product(positives, negatives)]
+print(f"{sum(wins)} of {len(wins)} pairs: {sum(wins) / len(wins)}")
+print(f"AUC: {roc_auc_score(needed, s)}")
+# --8<-- [end:pairs]
