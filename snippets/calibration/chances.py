@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 
 import labkit as lk
 
-world = lk.data.students(6000, weeks=[6], seed=2)
+world = lk.data.students(6000, weeks=[6], seed=4)
 parts = lk.split(world.frame, validation=0.25, test=0.25)
 model = make_pipeline(
     StandardScaler(), LogisticRegression(class_weight="balanced")

@@ -79,13 +79,14 @@ def with_scores(rows):
 
 scored = with_scores(by_student.test)
 top_rows = scored.nlargest(PLACES, "score")
-print(top_rows[["student", "week", "score"]].to_string(index=False))
+shown = ["student", "week", "score"]
+print(top_rows[shown].round(2).to_string(index=False))
 # --8<-- [end:rows]
 
 # --8<-- [start:rank]
 latest = scored.sort_values("week").groupby("student").tail(1)
 booked = latest.nlargest(PLACES, "score")
-print(booked[["student", "week", "score"]].to_string(index=False))
+print(booked[shown].round(2).to_string(index=False))
 # --8<-- [end:rank]
 
 # --8<-- [start:exercise]
