@@ -9,18 +9,14 @@ from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 table = gapminder()
 continents = pd.get_dummies(table["continent"])
 features = np.log(table[["pop", "gdpPercap"]]).join(continents)
+life, country = table["lifeExp"], table["country"]
+scoring = "neg_mean_absolute_error"  # Errors come with a minus sign.
 
 
 def mae(model, folds, groups=None):
-    scores = cross_val_score(
-        model,
-        features,
-        table["lifeExp"],
-        groups=groups,
-        cv=folds,
-        scoring="neg_mean_absolute_error",
-    )
-    return -scores.mean()  # scikit-learn gives errors a minus sign.
+    return -cross_val_score(
+        model, features, life, groups=groups, cv=folds, scoring=scoring
+    ).mean()
 
 
 models = {
@@ -31,8 +27,6 @@ shuffled = KFold(5, shuffle=True, random_state=0)
 errors = {"Random rows": {}, "New countries": {}}
 for name, model in models.items():
     errors["Random rows"][name] = mae(model, shuffled)
-    errors["New countries"][name] = mae(
-        model, GroupKFold(5), table["country"]
-    )
+    errors["New countries"][name] = mae(model, GroupKFold(5), country)
 print(pd.DataFrame(errors).round(1))
 # --8<-- [end:countries]

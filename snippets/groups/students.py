@@ -35,7 +35,7 @@ print(f"On next year's class: {truth:.2f}")
 # --8<-- [start:familiar]
 longer = lk.data.students(100, weeks=24, seed=438).frame
 familiar = auc(forest, longer[longer["week"] > 12])
-print(f"On new weeks of the same students: {familiar:.2f}")
+print(f"Same students, new weeks: {familiar:.2f}")
 # --8<-- [end:familiar]
 
 # --8<-- [start:grouped]

@@ -38,7 +38,7 @@ scores = cross_val_score(
 print(scores.round(2), f"mean {scores.mean():.2f}")
 
 truth = auc(world.frame, world.fresh(5000))
-print(f"The final model, on fresh students: {truth:.2f}")
+print(f"Final model's truth: {truth:.2f}")
 # --8<-- [end:folds]
 
 # --8<-- [start:bootstrap]
