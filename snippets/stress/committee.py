@@ -31,10 +31,11 @@ def wards_shuffled(rows):
 
 
 def report(rows):
+    print(f"{'':13} Holdout Stressed")
     for name, model in models.items():
         before = model.score(*world.xy(test))
         after = model.score(*world.xy(rows))
-        print(f"{name}: holdout {before:.2f}, stressed {after:.2f}")
+        print(f"{name:13} {before:7.2f} {after:8.2f}")
 
 
 report(wards_shuffled(test))
