@@ -43,7 +43,7 @@ class NestedCrossValidation(CrossValidation):
     @cached_property
     def single_loop_scores(self) -> Array:
         """Like `inner_scores`, but scored on the outer folds. Fitted on first use."""
-        found = self._single_search.fit(self._X, self._y).cv_results_
+        found = self._single_search(self._X, self._y).cv_results_
         return frozen([found[f"split{i}_test_score"] for i in range(len(self.folds))])
 
     @property

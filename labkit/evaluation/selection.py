@@ -1,6 +1,7 @@
 """Tune inside each training fold, and score the whole procedure."""
 
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid, PredefinedSplit
 
 from labkit.evaluation.folding import Fold, make_folds, rows_for
+from labkit.evaluation.inner import Grouped, needs_groups, score_unwrapped, strict, unwrapped
 from labkit.evaluation.inputs import is_whole
 from labkit.evaluation.nested import NestedCrossValidation
 from labkit.evaluation.result import frozen
-from labkit.evaluation.scoring import is_search
 from labkit.evaluation.validation import prepare
 
 
@@ -55,39 +56,44 @@ def nested_cv(
             "inner is drawn afresh within each outer fold, so it must be a splitter or a "
             f"number of folds; got a {type(inner).__name__}."
         )
-    if groups is not None and is_search(model):
-        raise ValueError(
-            "groups cannot reach the folds of a search within the inner loop. "
-            "Pass the search's estimator as the model, and its grid as grid."
-        )
     # The single loop is fitted later, by when the caller may have changed either.
-    model, grid = clone(model), deepcopy(grid)
+    model, grid = strict(clone(model)), deepcopy(grid)
     candidates = tuple(ParameterGrid(grid))
     if not candidates:
         raise ValueError(f"grid needs a setting to try, as in {{'C': [1, 10]}}; got {grid!r}.")
     splitter, folds = task.splitter(inner, "inner"), task.folds(outer, "outer")
+    tuned, settings, is_wrapped = model, grid, False
+    if task.codes is not None:
+        # A setting can swap in a part that draws folds, so each candidate is looked at.
+        models = [strict(clone(model).set_params(**clone(c, safe=False))) for c in candidates]
+        if is_wrapped := sum(map(needs_groups, models)) > 0:
+            tuned, settings = Grouped(model, task.classify), {"model": models}
 
     def search(cv: tuple[Fold, ...], refit: bool) -> Any:
         return GridSearchCV(
-            model,
-            grid,
+            tuned,
+            settings,
             cv=cv,
-            scoring=task.scorer,
+            scoring=partial(score_unwrapped, task.scorer),
             n_jobs=n_jobs,
             refit=refit,
             error_score="raise",
         )
+
+    def extras(codes: Any) -> dict[str, Any]:
+        return {"codes": codes} if is_wrapped else {}
 
     searches, scores, inner_folds = [], [], []
     for train, test in folds:
         features, labels = rows_for(model, task.X, train, train), task.y[train]
         codes = None if task.codes is None else task.codes[train]
         within = make_folds(splitter, features, labels, codes, "inner")
-        fitted = search(within, refit=True).fit(features, labels)
+        fitted = search(within, refit=True).fit(features, labels, **extras(codes))
+        winner = unwrapped(fitted.best_estimator_)
         held = rows_for(model, task.X, test, train)
-        scores.append(task.scorer(fitted.best_estimator_, held, task.y[test]))
+        scores.append(task.scorer(winner, held, task.y[test]))
         inner_folds.append(tuple(Fold(frozen(train[a]), frozen(train[b])) for a, b in within))
-        searches.append((fitted.best_estimator_, fitted.cv_results_["mean_test_score"]))
+        searches.append((winner, fitted.cv_results_["mean_test_score"]))
     return NestedCrossValidation(
         frozen(scores),
         tuple(best for best, _ in searches),
@@ -99,5 +105,5 @@ def nested_cv(
         candidates,
         tuple(inner_folds),
         frozen(np.array([means for _, means in searches])),
-        search(folds, refit=False),
+        partial(search(folds, refit=False).fit, **extras(task.codes)),
     )

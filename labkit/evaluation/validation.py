@@ -1,15 +1,16 @@
 """Cross-validate a model."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from sklearn import model_selection
-from sklearn.base import clone
 
 from labkit.evaluation.folding import Fold, make_folds, refuse_one_class, splitter_for
 from labkit.evaluation.groups import group_codes
+from labkit.evaluation.inner import Grouped, needs_groups, score_unwrapped, strict, unwrapped
 from labkit.evaluation.inputs import examples
 from labkit.evaluation.result import Array, frozen
-from labkit.evaluation.scoring import Scorer, classifies, is_search, labelled, scorer_for
+from labkit.evaluation.scoring import Scorer, classifies, labelled, scorer_for
 from labkit.evaluation.validated import CrossValidation
 
 
@@ -48,11 +49,6 @@ def prepare(model: Any, X: Any, y: Any, groups: Any, scoring: Any) -> Task:
         )
     if groups is None:
         return Task(X, y, None, None, scorer, classify)
-    if buried := [name for name, part in model.get_params().items() if is_search(part)]:
-        raise ValueError(
-            f"groups cannot reach the folds of the search {buried[0]!r} inside this model. "
-            f"Take the search out, and give its grid to nested_cv."
-        )
     codes, names = group_codes(groups, "groups", len(y))
     return Task(X, y, codes, names[codes], scorer, classify)
 
@@ -75,7 +71,8 @@ def cross_validate(
         y: The target.
         cv: A splitter, a list of `(train, test)` positions, or a number of folds. A number
             does not shuffle; it stratifies for a classifier, and keeps `groups` whole.
-        groups: Each row's group. Folds that would put one on both sides are refused.
+        groups: Each row's group. Folds that would put one on both sides are refused. Any
+            folds that the model draws for itself keep groups whole too.
         scoring: A scorer or its name. The default is accuracy for a classifier, R² for a
             regressor, and a search's own scoring. An undefined score raises.
         n_jobs: How many folds joblib fits at once.
@@ -92,23 +89,19 @@ def cross_validate(
 
 def run(model: Any, task: Task, folds: tuple[Fold, ...], n_jobs: int | None) -> CrossValidation:
     """Score the model on folds that are already drawn."""
-    params = None
-    if task.codes is not None and is_search(model):
-        # scikit-learn would let the search's own folds cut through the groups.
-        inner = task.splitter(5 if model.cv is None else model.cv, "the search's cv")
-        model, params = clone(model).set_params(cv=inner), {"groups": task.codes}
-    if is_search(model):
-        model = clone(model).set_params(error_score="raise")
+    model, params = strict(model), None
+    if task.codes is not None and needs_groups(model):
+        model, params = Grouped(model, task.classify), {"codes": task.codes}
     found = model_selection.cross_validate(
         model,
         task.X,
         task.y,
         cv=folds,
-        scoring=task.scorer,
+        scoring=partial(score_unwrapped, task.scorer),
         n_jobs=n_jobs,
         params=params,
         return_estimator=True,
         error_score="raise",
     )
-    scores, models = frozen(found["test_score"]), tuple(found["estimator"])
+    scores, models = frozen(found["test_score"]), tuple(map(unwrapped, found["estimator"]))
     return CrossValidation(scores, models, folds, task.X, task.y, task.groups, task.scorer)

@@ -91,11 +91,6 @@ def test_settings_are_named_without_addresses():
         ({"inner": plain.KFold(2), "groups": GROUPS}, "inner=KFold ignores them"),
         ({"inner": [([0], [1])]}, "must be a splitter"),
         ({"grid": {"alpha": [1, -1]}}, "alpha"),
-        (
-            {"model": make_pipeline(plain.GridSearchCV(Ridge(), GRID)), "groups": GROUPS},
-            "cannot reach",
-        ),
-        ({"model": plain.GridSearchCV(Ridge(), GRID), "groups": GROUPS}, "cannot reach"),
         ({"grid": []}, "needs a setting"),
     ],
 )
