@@ -30,7 +30,8 @@ scores = [
     for columns, alpha in candidates
 ]
 best = np.argmax(scores)
-print(f"Best: {candidates[best]}, accuracy {scores[best]:.2f}")
+print(f"Best accuracy: {scores[best]:.2f}")
+print(candidates[best])
 # --8<-- [end:search]
 
 # --8<-- [start:truth]
