@@ -42,7 +42,8 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 
 outer = GroupKFold(5, shuffle=True, random_state=0)
 single = GridSearchCV(model, grid, cv=outer).fit(X, y, groups=groups)
-print(single.best_params_, f"{single.best_score_:.2f}")
+print(f"Best accuracy: {single.best_score_:.2f}")
+print(single.best_params_)
 # --8<-- [end:single]
 
 # --8<-- [start:reshuffled]
@@ -79,7 +80,8 @@ nested.to_frame()[["chosen", "inner_score", "score"]].round(2)
 # --8<-- [start:final]
 final = search.fit(X, y, groups=groups)
 truth = final.score(*world.xy(world.fresh(20_000, repeats=1)))
-print(final.best_params_, f"on fresh molecules: {truth:.2f}")
+print(final.best_params_)
+print(f"On fresh molecules: {truth:.2f}")
 # --8<-- [end:final]
 
 # --8<-- [start:sealed]
