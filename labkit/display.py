@@ -159,11 +159,16 @@ def _rich_reprs(value: Any) -> Bundle:
     for mime, method in _REPR_METHODS.items():
         if mime not in found and method in offered and hasattr(value, method):
             found[mime] = _without_metadata(getattr(value, method)())
-    return {
+    shown = {
         mime: _base64(data) if isinstance(data, bytes) else data
         for mime, data in found.items()
         if data is not None and (mime in _REPR_METHODS or mime in (PLOTLY, "text/plain"))
     }
+    for mime, data in shown.items():
+        if not isinstance(data, dict if mime == PLOTLY else str):
+            raise TypeError(f"{type(value).__name__} gave {type(data).__name__} as its {mime}")
+    json.dumps(shown.get(PLOTLY))  # Fails here, where the author's line is still known.
+    return shown
 
 
 def _without_metadata(result: Any) -> Any:

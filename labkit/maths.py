@@ -16,8 +16,14 @@ ARITHMATEX = {
 MARKED = re.compile(r'<(span|div) class="arithmatex">([^<]*)</\1>')
 
 
+def restore_prices(html: str, digits: str = "0-9") -> str:
+    """A dollar sign that a digit follows ends no formula: $5-$10 is two prices."""
+    return re.sub(rf'<span class="arithmatex">([^<]*)</span>(?=[{digits}])', r"$\1$", html)
+
+
 def typeset(html: str) -> str:
     """Replace each formula that Arithmatex marked in `html` with MathML."""
+    html = restore_prices(html)
     return MARKED.sub(lambda found: mathml(unescape(found[2]), block=found[1] == "div"), html)
 
 

@@ -132,6 +132,8 @@ def run_download(path, folder):
     folder.mkdir()
     nbclient.execute(downloaded, cwd=str(folder), timeout=600)
     outputs = [output for cell in downloaded.cells for output in cell.get("outputs", [])]
+    for error in (output for output in outputs if output.output_type == "error"):
+        error["text"] = f"{error.ename}: {error.evalue}\n"
     return "".join(
         o.get("text") or o.get("data", {}).get("text/plain", "") + "\n" for o in outputs
     )

@@ -47,6 +47,7 @@ class Capture:
         when_imported(
             {
                 "plotly.io": lambda module: setattr(module, "show", self._show),
+                "pandas": lambda module: module.set_option("styler.format.escape", "html"),
                 "matplotlib.pyplot": self._patch_pyplot,
                 "IPython.display": lambda module: setattr(module, "display", self.display),
             }

@@ -15,9 +15,14 @@ from labkit.engine.runtime import is_library
 def import_from_source(recorder: Recorder) -> None:
     """Bypass bytecode, which goes stale after a quick edit, and record what each import tried."""
 
-    class Loader(machinery.SourceFileLoader):
-        def get_code(self, fullname: str) -> CodeType:
-            return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+    trust_bytecode = machinery.SourceFileLoader.get_code
+
+    def get_code(loader: machinery.SourceFileLoader, fullname: str) -> CodeType | None:
+        if is_library(os.path.abspath(loader.path)):
+            return trust_bytecode(loader, fullname)
+        return compile(loader.get_data(loader.path), loader.path, "exec", dont_inherit=True)
+
+    machinery.SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
 
     class Finder(machinery.FileFinder):
         def find_spec(self, fullname: str, target: Any = None) -> machinery.ModuleSpec | None:
@@ -37,7 +42,7 @@ def import_from_source(recorder: Recorder) -> None:
             if is_library(os.path.abspath(folder)) or not os.path.isdir(folder or "."):
                 raise ImportError
         native = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
-        return Finder(folder, native, (Loader, machinery.SOURCE_SUFFIXES))
+        return Finder(folder, native, (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES))
 
     sys.path_hooks.insert(0, hook)
     for folder in [folder for folder in sys.path_importer_cache if not is_library(folder)]:

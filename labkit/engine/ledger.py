@@ -50,6 +50,9 @@ class Ledger:
         entry = {"key": job.key, **self._digests, "result": result.to_json()}
         self.cache.write("page", job.name, entry)
 
+    def forget(self, page: str) -> None:
+        self.cache.write("page", page, None)
+
     def tidy(self, pages: Collection[str], *, is_complete: bool) -> None:
         """Drop what no page uses. A failed page's old entry may yet be current again."""
         if is_complete:

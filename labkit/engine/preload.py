@@ -14,8 +14,9 @@ from labkit.engine.model import Job
 from labkit.engine.project import Project
 
 #: Importing these changes nothing for a page that does not use them, and they survive a fork.
-_SAFE = ("numpy", "pandas", "scipy", "sklearn", "joblib", "plotly", "matplotlib")
-_UNSAFE = ("sklearn.experimental", "matplotlib.backends", "matplotlib.pylab")
+#: Matplotlib is left out because its import reads the project's style file.
+_SAFE = ("numpy", "pandas", "scipy", "sklearn", "joblib", "plotly")
+_UNSAFE = "sklearn.experimental"
 _LAZY = {"labkit": ("labkit.evaluation", "labkit.widgets", "labkit.data", "labkit.draw")}
 #: Imports look at these to find programs and folders. They differ by clone and move no result.
 _LOCATIONS = ("PATH", "PWD", "HOME", "TERM", "VIRTUAL_ENV")

@@ -51,6 +51,12 @@ class Project:
                 if name[0] != "." and not name.endswith(_LITTER):
                     yield f"{parent}{os.sep}{name}"
 
+    def is_authors(self, name: str) -> bool:
+        """Whether a name is inside the project, and neither hidden nor a tool's litter."""
+        parts = name.split("/")
+        is_tooling = any(part.startswith(".") or part in _TOOL_FOLDERS for part in parts)
+        return not (os.path.isabs(name) or is_tooling or name.endswith(_LITTER))
+
     def is_prose(self, name: str) -> bool:
         is_picture = name.startswith(f"{self.docs}/") and name.lower().endswith(_PICTURES)
         return is_picture or name.endswith(_PROSE)

@@ -12,7 +12,7 @@ from typing import Any
 
 from labkit.engine import variables
 from labkit.engine.model import Result
-from labkit.engine.observer import SHELL_VARIABLES, Observer
+from labkit.engine.observer import SHELL_VARIABLES, Observer, file_names
 from labkit.engine.runtime import UNSEEN_VARIABLES, is_library, library_roots
 
 _PROCESS_EVENTS = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.spawn")
@@ -49,6 +49,8 @@ class Recorder:
         self.written: set[str] = set()
         self.assigned: set[str] = set()
         self.started_process = False
+        self._appended: set[str] = set()
+        self._databases: set[str] = set()
         self._skipped = (*_SYSTEM, scratch + os.sep)
         self._anchors = (observer.project.root + os.sep, *library_roots())
         self._local = threading.local()
@@ -82,8 +84,13 @@ class Recorder:
             return
         with self.muted():
             self.inputs[key] = self.observer.state(key)
-        if kind == "file":
-            self.first_reader[name] = self.cell
+
+    def _read(self, target: Any) -> None:
+        self.note("file", target)
+        if name := self._name(target):
+            self.first_reader.setdefault(name, self.cell)
+            if name in self._appended:
+                self.inputs[f"file:{name}"] = "grows with each run"
 
     def note_named_files(self, tree: ast.AST) -> None:
         """Take a file that the code names as read, since compiled code reads unseen."""
@@ -92,7 +99,7 @@ class Recorder:
                 with self.muted():
                     is_file = "." in node.value and os.path.isfile(node.value)
                 if is_file:
-                    self.note("file", node.value)
+                    self._read(node.value)
 
     def finish(self, result: Result) -> None:
         self._local.muted = True
@@ -104,6 +111,10 @@ class Recorder:
             self.inputs["project:"] = "for the build to fill in"
         if not sys.modules.keys().isdisjoint(_NATIVE_CLIENTS):
             self.inputs["network:"] = "used"
+        opened = {f"file:{name}" for name in self._databases}.intersection(self.inputs)
+        self.written.update(
+            file_names(self.observer.changed({k: self.inputs[k] for k in opened}))
+        )
         result.written = sorted(self.written)
         # What a page wrote is part of its result: if the file goes, the page runs again.
         keys.update(f"file:{name}" for name in result.written)
@@ -121,14 +132,9 @@ class Recorder:
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "open":
-            path, _, flags = args
-            if not flags & (os.O_TRUNC | os.O_EXCL):
-                self.note("file", path)
-            if flags & (os.O_WRONLY | os.O_RDWR):
-                self._wrote(path)
+            self._on_open(args[0], args[2])
         elif event in ("os.listdir", "os.scandir"):
-            if not _is_package_search(sys._getframe(1)):
-                self.note("listing", args[0] or ".")
+            self._on_listing(args[0] or ".", event, sys._getframe(1))
         elif event == "os.rename":
             self.note("file", args[0])
             self._wrote(args[0])
@@ -137,10 +143,10 @@ class Recorder:
             self._wrote(args[0])
         elif event in ("sqlite3.connect", "ctypes.dlopen") and args[0]:
             path = os.fsdecode(args[0]).removeprefix("file:").partition("?")[0]
-            self.note("file", path)
+            self._read(path)
             if event == "sqlite3.connect":
                 self.note("file", f"{path}-wal")
-                self._wrote(path)  # It may have, and nothing tells.
+                self._databases.update(filter(None, map(self._name, (path, f"{path}-wal"))))
         elif event in ("os.putenv", "os.unsetenv"):
             self.assigned.add(os.fsdecode(args[0]))
         elif event in _PROCESS_EVENTS:
@@ -149,6 +155,31 @@ class Recorder:
             event == "socket.connect" and self._own(args[1])
         ):
             self.inputs["network:"] = "used"
+
+    def _on_open(self, path: Any, flags: int) -> None:
+        if flags & os.O_APPEND and flags & os.O_WRONLY:
+            name = self._name(path)
+            if name and name not in self.written:
+                self._appended.add(name)
+        elif not flags & (os.O_TRUNC | os.O_EXCL):
+            self._read(path)
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self._wrote(path)
+
+    def _on_listing(self, folder: Any, event: str, caller: FrameType) -> None:
+        if str(caller.f_globals.get("__name__")).startswith("importlib.metadata"):
+            return  # It is only looking for installed packages.
+        self.note("listing", folder)
+        # What scandir's entries go on to tell about their files cannot be seen.
+        if (
+            event == "os.scandir"
+            and is_authors(caller.f_code.co_filename)
+            and self._name(folder)
+        ):
+            with self.muted():
+                names = os.listdir(folder) if os.path.isdir(folder) else []
+            for name in names:
+                self.note("file", os.path.join(folder, name))
 
     def _own(self, address: object) -> bool:
         return isinstance(address, str) and address.startswith(self._skipped)
@@ -189,8 +220,3 @@ class Recorder:
         for supported in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
             if original in supported:
                 supported.add(watched)
-
-
-def _is_package_search(frame: FrameType) -> bool:
-    """Whether this frame lists a folder only to look for installed packages."""
-    return str(frame.f_globals.get("__name__")).startswith("importlib.metadata")

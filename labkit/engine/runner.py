@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from labkit.engine.cache import Cache
+from labkit.engine.interference import changed_by_others, contested_files
 from labkit.engine.ledger import Ledger
 from labkit.engine.model import Job, Problem, Result, digest
 from labkit.engine.observer import Observer, describe, file_names
@@ -108,7 +109,7 @@ class Build:
                 pending = self._pool.pending
                 self.engine.log.info(f"waiting for {pending[0]}; {len(pending)} to go")
             if not self._pool.pending:
-                self._rerun_readers_of_written_files()
+                self._reconcile()
         return self.results
 
     def finish(self, *, is_complete: bool) -> None:
@@ -142,7 +143,7 @@ class Build:
             f"[{done}/{len(self._attempts)}] {job.name} {outcome}: {self.reasons[job.name]}"
         )
         now = self._look()
-        changed = self._changed_by_others(result, now)
+        changed = changed_by_others(result, now)
         if "project:" in result.inputs:
             before, after = self._files_before[job.name], now.everything
             result.inputs["project:"] = digest(before)
@@ -158,12 +159,6 @@ class Build:
         else:
             self._ledger.store(job, result)
 
-    def _changed_by_others(self, result: Result, now: Observer) -> list[str]:
-        others = set(file_names(result.inputs)).difference(result.written)
-        return now.changed(
-            {f"file:{name}": result.inputs[f"file:{name}"] for name in sorted(others)}
-        )
-
     def _settle(self, job: Job, changed: list[str], now: Observer) -> None:
         """Discard a result whose inputs have changed since it read them."""
         reason = describe(changed[0])
@@ -174,11 +169,17 @@ class Build:
             result.written += file_names(changed)
             result.warnings.append(Problem(0, f"{reason} each time that this page ran."))
 
-    def _rerun_readers_of_written_files(self) -> None:
-        written, now = self.written, self._look()
+    def _reconcile(self) -> None:
+        """Once all have finished, rerun the pages that read what another has since written."""
+        if not self.written:
+            return
+        contested = contested_files(self.results, self.settings.project)
+        now = self._look()
         for page, result in self.results.items():
-            is_exposed = not (result.error or written.isdisjoint(result.first_reader))
-            if is_exposed and (changed := self._changed_by_others(result, now)):
+            if page in contested:
+                result.error = Problem(0, contested[page])
+                self._ledger.forget(page)
+            elif not result.error and (changed := changed_by_others(result, now)):
                 self._settle(self.jobs[page], changed, now)
 
 

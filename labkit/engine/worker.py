@@ -1,5 +1,7 @@
 """Run one page's cells in this process, which exists for nothing else."""
 
+import __future__
+
 import ast
 import faulthandler
 import gc
@@ -9,6 +11,7 @@ import linecache
 import os
 import sys
 import tempfile
+import threading
 import time
 import warnings
 from contextlib import chdir, nullcontext, suppress
@@ -34,6 +37,7 @@ class Page:
         self.recorder = Recorder(Observer(order.project, environ, {}), str(order.folder))
         self.capture = Capture(order.folder)
         self.sessions: dict[str, ModuleType] = {}
+        self._future_flags = 0
 
     def run(self, job: Job) -> Result:
         project = self.order.project
@@ -41,6 +45,8 @@ class Page:
         sys.path[:0] = dict.fromkeys([os.getcwd(), project.snippets, project.root])
         sys.argv = [job.name]
         warnings.showwarning = self._on_warning
+        threading.excepthook = self._on_thread_error
+        sys.unraisablehook = self._on_ignored_error
         self.recorder.install()
         self.recorder.note("exists", project.snippets)
         import_from_source(self.recorder)
@@ -51,8 +57,7 @@ class Page:
             try:
                 self.result.outputs.append(self._run_cell(cell, cell_filename(index)))
             except BaseException as error:
-                with self.recorder.muted():
-                    self.result.error = problems.from_exception(project, index, error)
+                self._fail(error)
             if os.getpid() != own_pid:  # A block forked, and this is its copy.
                 os._exit(0)
             if self.result.error:
@@ -91,7 +96,9 @@ class Page:
         shown = None
         if isinstance(last, ast.Expr) and not _ends_in_semicolon(code, last):
             shown = ast.Expression(tree.body.pop().value)
-        exec(compile(tree, filename, "exec"), namespace)
+        compiled = compile(tree, filename, "exec", self._future_flags)
+        self._future_flags |= compiled.co_flags & __future__.annotations.compiler_flag
+        exec(compiled, namespace)
         if shown and (value := eval(compile(shown, filename, "eval"), namespace)) is not None:
             self.capture.display(value)
 
@@ -99,6 +106,19 @@ class Page:
         tree = ast.parse(code, filename, mode)
         self.recorder.note_named_files(tree)
         return tree
+
+    def _on_thread_error(self, failure: threading.ExceptHookArgs) -> None:
+        if isinstance(failure.exc_value, Exception):
+            self._fail(failure.exc_value)
+
+    def _on_ignored_error(self, failure: Any) -> None:
+        warnings.warn(f"Python ignored {failure.exc_value!r}", RuntimeWarning, stacklevel=2)
+
+    def _fail(self, error: BaseException) -> None:
+        with self.recorder.muted():
+            self.result.error = problems.from_exception(
+                self.order.project, self.recorder.cell, error
+            )
 
     def _on_warning(
         self, message: object, category: type, filename: str, lineno: int, *_: Any, **__: Any

@@ -1,6 +1,5 @@
 """`!!! reveal` and `!!! solution`."""
 
-import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, tostring
 
@@ -18,14 +17,13 @@ def rework(root: Element, document: Document, restore: Callable[[str], str]) -> 
             if box.tag == "div" and "admonition" not in classes:
                 continue
             if "solution" in classes and not document.publishes_solutions:
-                _withhold(root, parent, box, document, restore)
+                _withhold(parent, box, document, restore)
             elif "solution" in classes:
                 _fold(box)
             elif "reveal" in classes:
                 _hide_until_answered(box)
-    for notes in root.findall("div[@class='footnote']"):
-        if notes.find("ol/li") is None:
-            root.remove(notes)
+    if not document.publishes_solutions:
+        _withhold_footnotes(root, document, restore)
 
 
 def _take_title(box: Element) -> str | None:
@@ -53,7 +51,6 @@ def _hide_until_answered(box: Element) -> None:
 
 
 def _withhold(
-    root: Element,
     parent: Element,
     box: Element,
     document: Document,
@@ -69,13 +66,17 @@ def _withhold(
     text = tostring(box, encoding="unicode")
     for number in marked(COMMENT.sub("", restore(text))):
         document.parts[number].is_withheld = True
-    # Footnotes are gathered at the end of the page, wherever they were written.
+
+
+def _withhold_footnotes(
+    root: Element, document: Document, restore: Callable[[str], str]
+) -> None:
+    """Footnotes gather at the end of the page. Keep those that published text refers to."""
     public = "".join(root.itertext())
-    private = {
-        f"fn:{label}"
-        for label in re.findall(r"\[\^([^\]]+)\]", text)
-        if f"[^{label}]" not in public
-    }
-    for notes in root.iter("ol"):
-        for note in [note for note in notes if note.get("id") in private]:
-            _withhold(root, notes, note, document, restore)
+    for section in root.findall("div[@class='footnote']"):
+        for notes in section.findall("ol"):
+            for note in list(notes):
+                if f"[^{note.get('id', '').partition(':')[2]}]" not in public:
+                    _withhold(notes, note, document, restore)
+        if section.find("ol/li") is None:
+            root.remove(section)

@@ -12,7 +12,7 @@ from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
 from labkit.maths import typeset
-from labkit.site import admonitions
+from labkit.site import admonitions, solutions
 from labkit.site.document import VALUE_MARK, Document, TocEntry
 from labkit.site.fences import Fences
 from labkit.site.formulas import typeset_with_values
@@ -71,17 +71,22 @@ class Conversion:
             return lines
         document = self.document = self._begin()
         try:
-            self.lines = self.snippets.expand(lines, document.name, document.line_offset)
+            self.lines = self.snippets.expand(lines, document.name, document.line_number)
         except ValueError as error:
             document.fail(self.snippets.current, str(error))
             self.lines = [Line("", self.snippets.current)]
+        if not document.publishes_solutions:
+            self.lines = solutions.screen(self.lines, document)
         return list(self.lines)
 
     def _place(self, index: int) -> Place:
         return self.lines[min(max(index, 0), len(self.lines) - 1)].place
 
     def _find(self, text: str) -> Place:
-        wanted = VALUE_MARK.split(text.strip())[0].partition("\n")[0].strip(" >")
+        pieces = VALUE_MARK.split(text.strip())[::2]
+        wanted = max(
+            (piece.strip().partition("\n")[0].strip(" >") for piece in pieces), key=len
+        )
         return next((line.place for line in self.lines if wanted in line), self._place(0))
 
     def _mark(self, root: Element) -> None:
@@ -129,7 +134,7 @@ class Conversion:
         document.toc = _flatten(getattr(self.md, "toc_tokens", []))
         document.convert = self._convert_inert
         self._anchors = set(re.findall(r' id="([^"]+)"', html))
-        document.settle(typeset_with_values(unstamp(html), document, self._find))
+        document.settle(typeset_with_values(unstamp(html), document, self._find), self._find)
         return self._end(document)
 
     def _convert_inert(self, text: str, prefix: str) -> tuple[str, list[TocEntry]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from labkit.engine.model import Cell, Job, Problem, Result, cell_filename
+from labkit.site import solutions
 from labkit.site.options import Options
 from labkit.site.origins import Place
 
@@ -34,6 +35,8 @@ class Part:
     #: Sorts parts into the order in which they were written.
     position: tuple[int, int] = (0, 0)
     is_withheld: bool = False
+    #: A notebook shows a cell's code itself, without the `source` option.
+    is_shown_cell: bool = False
 
     @property
     def cell(self) -> Cell:
@@ -46,16 +49,19 @@ class Part:
 @dataclass
 class Document:
     name: str
-    #: Lines of the file, such as front matter, that come before the text being converted.
-    line_offset: int = 0
+    #: From the index of a line in the text being converted, to its number in the file.
+    line_number: Callable[[int], int] = lambda index: index + 1
     publishes_solutions: bool = True
     folder: str = "."
+    description: str = ""
     html: str = ""
     toc: list[TocEntry] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     #: Everything that looked like code, and the numbers of those that run, in order.
     parts: list[Part] = field(default_factory=list)
     running: list[int] = field(default_factory=list)
+    #: The lines of snippet files that withheld solutions include.
+    withheld_lines: set[tuple[str, int]] = field(default_factory=set)
     #: Converts more Markdown in this page's setting, and runs none of it.
     convert: Callable[[str, str], tuple[str, list[TocEntry]]] = lambda text, prefix: (text, [])
 
@@ -70,9 +76,11 @@ class Document:
     def fail(self, place: Place, message: str) -> None:
         self.errors.append(f"{place}: {message}")
 
-    def settle(self, html: str) -> None:
+    def settle(self, html: str, find: Callable[[str], Place]) -> None:
         """Take the converted page, and with it which parts survived conversion."""
         self.html = COMMENT.sub(lambda c: "" if marked(c[0]) else c[0], html)
+        if not (self.publishes_solutions or self.errors) and (sign := solutions.remnant(html)):
+            self.fail(find(sign.rpartition(">")[2].strip()), solutions.ADVICE)
         withheld = [number for number, part in enumerate(self.parts) if part.is_withheld]
         numbers = {*marked(self.html), *withheld}
         self.running = sorted(numbers, key=lambda number: self.parts[number].position)

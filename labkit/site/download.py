@@ -12,7 +12,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 from pathlib import Path
-from textwrap import indent
 from typing import Any
 from urllib.parse import urljoin
 
@@ -22,15 +21,16 @@ from labkit.site.document import BLOCK_MARK, Document, Part
 MAX_FILE_BYTES = 5_000_000
 _SPLIT = re.compile("[ >]*\ue004(\\d+)\ue005")
 _UNPACK = """
+lesson_home = globals().get("lesson_home", Path.cwd())
 for name, content in files.items():
-    path = Path(name)
+    path = lesson_home / name
     data = content.encode() if isinstance(content, str) else base64.b64decode(content)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     elif path.read_bytes() != data:
         print(f"Kept your {name}, which differs from the lesson's.")
-sys.path.insert(0, str(Path("snippets").resolve()))"""
+sys.path.insert(0, str(lesson_home / "snippets"))"""
 _SESSIONS = '''\
 def switch_session(name, _saved={}, _current=[""], _shared=frozenset(globals())):
     """Put this namespace away and bring another out: the lesson keeps several."""
@@ -57,7 +57,7 @@ def notebook(
         names = ", ".join(f"`{name}`" for name in lacking)
         cells.append(_cell("markdown", f"The course does not publish {names}: ask its staff."))
     if files:
-        cells.append(_cell("code", _files_cell(files), hidden=True))
+        cells.append(_cell("code", _files_cell(files, document.folder), hidden=True))
     if any(part.options and part.options.session for part in document.parts):
         cells.append(_cell("code", _SESSIONS, hidden=True))
     pieces = _SPLIT.split(_as_markdown(html, url))
@@ -69,9 +69,7 @@ def notebook(
             if given.session != session:
                 session = given.session
                 cells.append(_cell("code", f"switch_session({session!r})"))
-            cells += _code_cells(
-                part, hidden=not (given.source or document.name.endswith(".ipynb"))
-            )
+            cells += _code_cells(part, hidden=not (given.source or part.is_shown_cell))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return json.dumps(
         {
@@ -103,12 +101,9 @@ def _install_cell(install: str | None) -> str:
 def _code_cells(part: Part, *, hidden: bool) -> list[dict[str, Any]]:
     assert part.options
     code = part.code.strip("\n")
-    if raises := part.options.raises:
-        code = (
-            f"try:\n{indent(code, '    ')}\nexcept Exception as error:  # {raises} is expected.\n"
-            '    print(f"{type(error).__name__}: {error}")'
-        )
     cells = [_cell("code", code, hidden=hidden)]
+    if part.options.raises:
+        cells[0]["metadata"]["tags"] = ["raises-exception"]
     if folder := part.options.workdir:
         enter = (
             f"import os\n\n_home = os.getcwd()\nos.makedirs({folder!r}, exist_ok=True)\n"
@@ -132,7 +127,7 @@ def _files(
         }
         for flag in (True, False)
     )
-    withheld = private - public
+    withheld = (private | document.withheld_lines) - public
     files, lacking = {}, []
     for name, cell in sorted(result.first_reader.items()):
         path = root / name
@@ -142,18 +137,23 @@ def _files(
         if not is_needed or posixpath.isabs(name) or name.startswith("."):
             continue
         is_snippet = name.startswith("snippets/") and name.endswith(".py")
-        local = name if is_snippet else posixpath.relpath(name, document.folder)
         if is_snippet:
             lines = enumerate(path.read_bytes().splitlines(keepends=True), 1)
-            files[local] = b"".join(text for n, text in lines if (name, n) not in withheld)
-        elif is_published(name) and local[:2] != ".." and path.stat().st_size <= MAX_FILE_BYTES:
-            files[local] = path.read_bytes()
+            files[name] = b"".join(text for n, text in lines if (name, n) not in withheld)
+        elif is_published(name) and path.stat().st_size <= MAX_FILE_BYTES:
+            files[name] = path.read_bytes()
         else:
-            lacking.append(local)
+            lacking.append(name)
     return files, lacking
 
 
-def _files_cell(files: dict[str, bytes]) -> str:
+def _files_cell(files: dict[str, bytes], folder: str) -> str:
+    local = {n: n if n.startswith("snippets/") else posixpath.relpath(n, folder) for n in files}
+    enter = ""
+    if any(name.startswith("..") for name in local.values()):
+        # Nothing is written above the learner's folder, so the course's layout goes inside it.
+        local = {name: name for name in files}
+        enter = f"\n(lesson_home / {folder!r}).mkdir(parents=True, exist_ok=True)\nos.chdir(lesson_home / {folder!r})"
     entries = []
     for name, data in files.items():
         if name.endswith(".py"):
@@ -161,10 +161,10 @@ def _files_cell(files: dict[str, bytes]) -> str:
             content = "(\n" + "".join(f"        {line!r}\n" for line in lines) + "    )"
         else:
             content = repr(base64.b64encode(data))
-        entries.append(f"    {name!r}: {content},\n")
+        entries.append(f"    {local[name]!r}: {content},\n")
     return (
-        "# The files that this lesson uses.\nimport base64\nimport sys\nfrom pathlib import Path\n\n"
-        f"files = {{\n{''.join(entries)}}}{_UNPACK}"
+        "# The files that this lesson uses.\nimport base64\nimport os\nimport sys\nfrom pathlib import Path\n\n"
+        f"files = {{\n{''.join(entries)}}}{_UNPACK}{enter}"
     )
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -39,6 +40,10 @@ class LessonError(Exception):
     """A page cannot be published. The message names the place and the cause."""
 
 
+def _raise(failures: list[str]) -> str:
+    raise LessonError("\n".join(failures))
+
+
 class LabkitExtension(Extension):
     """List it last. On its own it runs each page as that page is converted."""
 
@@ -51,6 +56,9 @@ class LabkitExtension(Extension):
         super().__init__(**options)
         self._expected: Document | None = None
         self._deferred: Document | None = None
+        #: A host's results by job key. Text that it converts again, such as an excerpt, reuses them.
+        self.results: dict[str, Result] | None = None
+        self.on_failure: Callable[[list[str]], str] = _raise
 
     def expect(self, document: Document | None) -> None:
         """Have the next conversion fill this document, and leave running it to the caller."""
@@ -71,16 +79,18 @@ class LabkitExtension(Extension):
     def _begin(self) -> Document:
         document, self._expected = self._expected, None
         self._deferred = document or self._deferred
-        return document or Document("page")
+        return document or Document("page", publishes_solutions=self.results is None)
 
     def _end(self, document: Document) -> str:
         if document is self._deferred:
             return document.html
         rendering = Rendering(document)
-        result = self._run(document) if document.running and not document.errors else Result()
+        result = Result()
+        if document.running and not document.errors:
+            result = (self.results or {}).get(document.job.key) or self._run(document)
         html = rendering.with_outputs(rendering.prose(result))
         if failures := document.failures(result) + rendering.errors:
-            raise LessonError("\n".join(failures))
+            return self.on_failure(failures)
         for warning in result.warnings:
             log.warning(document.explain(warning))
         return html

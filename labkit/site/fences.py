@@ -67,4 +67,11 @@ class Fences(SuperFencesBlockPreprocessor):  # type: ignore[misc]
             part.options = options.parse(language or "", given)
         except ValueError as error:
             part.fault = str(error)
+        if slip := next(
+            (line for line in body if line.lstrip(" >\t").startswith("--8<-")), None
+        ):
+            part.place = slip.place
+            part.fault = (
+                'write a snippet as --8<-- "file.py:region", quoted and alone on its line.'
+            )
         return self.conversion.document.add(part)

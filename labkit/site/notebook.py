@@ -6,6 +6,7 @@ import re
 from html import escape
 from typing import Any
 
+import yaml
 from markdown import Markdown
 
 from labkit.engine.cache import Cache
@@ -16,12 +17,13 @@ from labkit.site.formulas import typeset_with_values
 from labkit.site.jupyter import layout
 from labkit.site.options import Options
 from labkit.site.origins import Place
+from labkit.site.solutions import publishes_solutions
 from labkit.site.values import CODE_SPAN, mark_values, stamp, unstamp
 
 _FORMULA = re.compile(
     rf"{CODE_SPAN.pattern}|\$\$(?P<block>.+?)\$\$"
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.+?\\end\{(?P=name)\})"
-    r"|(?<!\\)\$(?!\s)(?P<inline>(?:\\.|[^\\$\n`])+)(?<!\s)\$",
+    r"|(?<!\\)\$(?!\s)(?P<inline>(?:\\.|[^\\$\n`])+)(?<!\s)\$(?![\d\ue000])",
     re.DOTALL,
 )
 _HIDDEN_INPUT = {"remove-input", "hide-input", "remove-cell"}
@@ -54,27 +56,34 @@ def read(document: Document, text: str, cache: Cache) -> None:
         ]
         metadata = notebook.get("metadata", {})
         language = metadata.get("kernelspec", {}).get("language", "python")
-        document.publishes_solutions = publishes_solutions(metadata)
+        front = [
+            source for kind, source, *_ in cells[:1] if kind == "raw" and source[:3] == "---"
+        ]
+        for settings in (metadata, *(next(yaml.safe_load_all(text)) or {} for text in front)):
+            document.publishes_solutions &= publishes_solutions(settings)
+        document.description = str(metadata.get("description", ""))
         if not language.startswith("python"):
             raise ValueError(f"its language is {language}, and labkit runs only Python")
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError) as error:
         document.fail(Place(document.name, 1), f"cannot use this notebook: {error}")
         return
     copy = _Copy(document)
     for number, (kind, source, tags, cell) in enumerate(cells, 1):
-        copy.add(number, kind, source.replace("\r\n", "\n"), set(tags), cell.get("attachments"))
+        copy.add(
+            number,
+            kind,
+            source.replace("\r\n", "\n"),
+            {
+                str(tag).lower().replace("_", "-").replace("solutions", "solution")
+                for tag in tags
+            },
+            cell.get("attachments"),
+        )
     copy.close()
     html, document.toc = layout(document.name, copy.cells, cache)
     html = re.sub("\ue002(\\d+)\ue003", lambda mark: copy.formulas[int(mark[1])], html)
     document.convert = _convert_output
-    document.settle(html)
-
-
-def publishes_solutions(metadata: dict[str, Any]) -> bool:
-    setting = metadata.get("solutions", True)
-    if not isinstance(setting, bool):
-        raise ValueError(f"`solutions` must be true or false, without quotes, not {setting!r}")
-    return setting
+    document.settle(html, copy.find)
 
 
 def _convert_output(text: str, _prefix: str) -> tuple[str, list[TocEntry]]:
@@ -93,6 +102,7 @@ class _Copy:
         self.cells: list[dict[str, Any]] = []
         self.formulas: list[str] = []
         self._lines: list[Place] = []
+        self._texts: list[str] = []
         self._open = ""
 
     def add(
@@ -101,6 +111,7 @@ class _Copy:
         first = len(self._lines)
         lines = source.split("\n")
         name = self.document.name
+        self._texts += lines
         self._lines += [Place(name, f"cell {number}, line {n + 1}") for n in range(len(lines))]
         if kind == "code" and source.strip():
             shown = mark = self._block(source, tags, first)
@@ -125,6 +136,12 @@ class _Copy:
                 self._append("code", source, outputs=[], execution_count=None)
             self._raw(mark)
 
+    def find(self, text: str) -> Place:
+        places = (
+            place for place, line in zip(self._lines, self._texts, strict=True) if text in line
+        )
+        return next(places, Place(self.document.name, 1))
+
     def close(self) -> None:
         self._wrap("")
 
@@ -133,6 +150,7 @@ class _Copy:
         code = _IDLE_MAGIC.sub("", source)
         raises = "Exception" if "raises-exception" in tags else ""
         part = Part(code, places[0], Options(raises=raises), places, position=(first, 0))
+        part.is_shown_cell = tags.isdisjoint(_HIDDEN_INPUT)
         try:
             compile(code, "", "exec", ast.PyCF_ONLY_AST)
         except SyntaxError as error:

@@ -1,8 +1,9 @@
 """Where each line of a page was written. Snippets pastes files in and keeps no such record."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any, Self
 
 from markdown import Markdown
@@ -19,6 +20,20 @@ class Place:
     def __str__(self) -> str:
         inner = " ({}:{})".format(*self.snippet) if self.snippet else ""
         return f"{self.page}:{self.line}{inner}"
+
+
+def line_numbers(source: str, text: str) -> Callable[[int], int]:
+    """Trace `text` back to the file that it came from, past front matter and other plugins."""
+    if source.endswith(text):
+        skipped = source.count("\n") - text.count("\n")
+        return lambda index: index + skipped + 1
+    changes = SequenceMatcher(None, text.split("\n"), source.split("\n")).get_opcodes()
+    numbers = {
+        index: min(first + index - start, max(first, last - 1)) + 1
+        for _, start, end, first, last in changes
+        for index in range(start, end)
+    }
+    return lambda index: numbers.get(index, source.count("\n") + 1)
 
 
 class Line(str):
@@ -47,9 +62,9 @@ class LocatingSnippets(SnippetPreprocessor):  # type: ignore[misc]
         #: The line of the page that is being expanded.
         self.current = Place("", 0)
 
-    def expand(self, lines: list[str], page: str, offset: int) -> list[Line]:
+    def expand(self, lines: list[str], page: str, number: Callable[[int], int]) -> list[Line]:
         """Return the page's lines with snippets included, or raise ValueError."""
-        self._page, self._offset = page, offset
+        self._page, self._number = page, number
         try:
             expanded = super().run(lines)
         except SnippetMissingError as error:
@@ -57,7 +72,7 @@ class LocatingSnippets(SnippetPreprocessor):  # type: ignore[misc]
         located: list[Line] = []
         for line in expanded:
             # Unescaping a marker makes a plain string, which sits beside the line before it.
-            near = located[-1].place if located else Place(page, offset + 1)
+            near = located[-1].place if located else Place(page, number(0))
             located.append(line if isinstance(line, Line) else Line(line, near))
         return located
 
@@ -67,8 +82,8 @@ class LocatingSnippets(SnippetPreprocessor):  # type: ignore[misc]
         )
 
     def _follow(self, lines: list[str]) -> Iterator[Line]:
-        for number, text in enumerate(lines, self._offset + 1):
-            self.current = Place(self._page, number)
+        for index, text in enumerate(lines):
+            self.current = Place(self._page, self._number(index))
             yield Line(text, self.current)
 
     def read_lines(self, path: str) -> list[Line]:

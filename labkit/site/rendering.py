@@ -8,6 +8,7 @@ from markdown.extensions.toc import nest_toc_tokens
 
 from labkit.display import Bundle, bundle_fragment, text_fragment
 from labkit.engine.model import RAISED, STDERR, STDOUT, Result
+from labkit.site import solutions
 from labkit.site.document import BLOCK_MARK, VALUE_MARK, Document, Part, TocEntry, value_number
 from labkit.site.options import Options
 
@@ -117,6 +118,9 @@ class Rendering:
             piece = self._piece(output, given)
             is_markup = (given.html or given.markdown) and STDOUT in output
             pieces.append(relink(piece) if is_markup or "text/markdown" in output else piece)
+        could_leak = (given.html or given.markdown) and not self.document.publishes_solutions
+        if could_leak and solutions.remnant("".join(pieces)):
+            raise ValueError(solutions.ADVICE)
         if pieces and given.markdown:
             self._outputs[number] = "".join(pieces)
         elif pieces:

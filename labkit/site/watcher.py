@@ -15,11 +15,11 @@ _MIN_INTERVAL = 0.02
 #: In a large project, look less often, so that watching stays a small share of one core.
 _REST_PER_SCAN = 15
 
-Snapshot = dict[str, tuple[int, int, int]]
+Snapshot = dict[str, tuple[int, ...]]
 
 
 def _stamps(paths: Iterable[str]) -> Snapshot:
-    found = {}
+    found: Snapshot = {}
     for path in paths:
         with suppress(OSError, ValueError):
             info = os.stat(path)
@@ -36,6 +36,7 @@ class Watcher(threading.Thread):
         self._handlers: dict[str, Any] = {}
         #: What pages used beyond the project's visible files.
         self._inputs: set[str] = set()
+        self._listed: set[str] = set()
         self._seen: Snapshot = {}
         self._is_building = False
         self._lock = threading.Lock()
@@ -62,16 +63,22 @@ class Watcher(threading.Thread):
             self._seen = self._scan()
 
     def build_ends(self, inputs: Iterable[str], written: Iterable[str]) -> None:
-        """Accept what pages wrote. Any other change made during the build is still noticed."""
+        """Accept what the build wrote. A source that was saved meanwhile is still noticed."""
         with self._lock:
-            before, self._inputs = self._inputs, set(map(self.project.path, inputs))
-            accepted = set(map(self.project.path, written))
-            if newly_watched_or_not := before ^ self._inputs:
-                accepted |= newly_watched_or_not.difference(self.project.files())
-            if accepted:
-                now = self._scan()
-                self._seen = {path: s for path, s in self._seen.items() if path not in accepted}
-                self._seen.update({path: now[path] for path in accepted & now.keys()})
+            path = self.project.path
+            keys = [key.partition(":") for key in inputs]
+            self._inputs = {path(name) for kind, _, name in keys if kind == "file"}
+            self._listed = {path(name) for kind, _, name in keys if kind == "listing"}
+            own = set(map(path, written))
+            folders = (path(self.project.docs), self.project.snippets, *self._handlers)
+            sources = tuple(folder + os.sep for folder in folders)
+            now = self._scan()
+            for name in self._seen.keys() | now.keys():
+                is_known_input = name in self._inputs and name in self._seen
+                is_source = is_known_input or (name + os.sep).startswith(sources)
+                if name in own or name in self._listed or not is_source:
+                    self._seen.pop(name, None)
+                    self._seen.update({name: now[name]} if name in now else {})
             self._is_building = False
 
     def run(self) -> None:
@@ -101,4 +108,8 @@ class Watcher(threading.Thread):
                 paths.update(self._under(path))
         # A folder's own times move with each file in it, and the files are watched already.
         paths.update(path for path in self._inputs - paths if not os.path.isdir(path))
-        return _stamps(paths)
+        found = _stamps(paths)
+        for folder in self._listed:
+            with suppress(OSError):
+                found[folder] = (hash(frozenset(os.listdir(folder))),)
+        return found

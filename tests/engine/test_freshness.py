@@ -42,6 +42,17 @@ READS = {
         "helper.py",
         "x = {}",
     ),
+    "by-path": (
+        "import importlib.util as u\nspec = u.spec_from_file_location('m', 'lib/m' + '.py')\n"
+        "m = u.module_from_spec(spec)\nspec.loader.exec_module(m)\nprint(m.x)",
+        "lib/m.py",
+        "x = {}",
+    ),
+    "style": (
+        "import matplotlib\nprint(int(matplotlib.rcParams['font.size']))",
+        "matplotlibrc",
+        "font.size: {}",
+    ),
     "compiled": (C_READ, "data/a.csv", "{}"),
 }
 
@@ -206,3 +217,47 @@ def test_any_sequence_of_edits_gives_what_a_fresh_run_would(bench):
             **{p: f"print({reads[i]}, {reads[j]})" for p, (i, j) in uses.items()}
         )
         assert printed == {page: f"{values[i]} {values[j]}" for page, (i, j) in uses.items()}
+
+
+@pytest.mark.parametrize(
+    ("reader", "writer"),
+    [
+        (
+            "import os\nprint(len(os.listdir('out')))",
+            "for i in range({}): open(f'out/{{i}}', 'w').close()",
+        ),
+        (
+            "import sqlite3\nprint(sqlite3.connect('a.db').execute('pragma user_version').fetchone()[0])",
+            "import sqlite3\nsqlite3.connect('a.db').execute('pragma user_version = {}');",
+        ),
+    ],
+    ids=["folder", "database"],
+)
+def test_a_reader_does_not_lag_behind_a_writer(bench, reader, writer):
+    bench.settings["jobs"] = 1
+    (bench.root / "out").mkdir()
+    bench.write({"a.db": ""})
+    for count in (1, 3):
+        assert bench.run(a=reader, z=writer.format(count))["a"] == str(count)
+
+
+def test_a_contested_file_leaves_no_result_behind(bench):
+    writes = "open('scratch.csv', 'w').close()"
+    assert all(result.error for result in bench.start(a=writes, b=writes).wait().values())
+    bench.run(a=writes, b=OTHER)
+    assert "a" in bench.ran
+
+
+def test_the_sizes_that_scandir_gives_are_current(bench):
+    code = "import os\nprint(*(entry.stat().st_size for entry in os.scandir('lib')))"
+    for text in ("#", "##"):
+        assert bench.write({"lib/m.py": text}).run(a=code) == {"a": str(len(text))}
+
+
+@pytest.mark.parametrize(
+    ("after", "reruns"), [("", False), ("print(open('run' + '.log').read())", True)]
+)
+def test_appending_to_a_log_reruns_a_page_only_if_it_reads_it(bench, after, reruns):
+    for _ in range(2):
+        bench.run(a=f"print(1, file=open('run' + '.log', 'a'), flush=True)\n{after}")
+    assert bool(bench.ran) == reruns

@@ -18,9 +18,13 @@ def double(x):
 # --8<-- [start:answer]
 answer = "SECRET in a shared file"
 # --8<-- [end:answer]
+# --8<-- [start:shown]
+shown = "SECRET that a solution only shows"
+# --8<-- [end:shown]
 """
 SOLUTION = (
     "## SECRET heading\n\nSECRET prose[^1] `{python} 'SEC' + 'RET value'`\n\n"
+    + '```python\n--8<-- "topic/tools.py:shown"\n```\n\n[^spare]: SECRET\n\n*[Homework]: SECRET\n\n'
     + block('--8<-- "topic/tools.py:answer"', 'source="above"')
     + block(
         "import topic.private\nprint('SEC' + 'RET output', file=open('ran.log', 'w'))\nanswer"
@@ -32,6 +36,7 @@ LESSON = (
     + block(
         "from topic.tools import double\nx = double(int(open('docs/public.csv').read()))\nprint(x)"
     )
+    + block("from pathlib import Path\n[p.is_file() for p in Path('snippets').rglob('*')];")
     + "It is `{python} x` and `{python} '<b>'`.\n\n"
     + block("x = 'other'", 'session="b"')
     + f"!!! note\n\n{indent(block('print(x + 1)'), '    ')}"
@@ -42,7 +47,7 @@ LESSON = (
 )
 NOTEBOOK = notebook(
     ("markdown", "# Notebook"),
-    ("code", "print(int(open('beside.csv').read()) + 1)"),
+    ("code", "print(int(open('beside.csv').read()) + int(open('../public.csv').read()))"),
     ("markdown", "SECRET prose", "solution"),
     ("code", "print('SECRET')", "solution"),
     solutions=False,
@@ -52,7 +57,7 @@ NOTEBOOK = notebook(
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("download"))
-    extensions = "markdown_extensions: [footnotes, pymdownx.details]\n"
+    extensions = "markdown_extensions: [abbr, footnotes, pymdownx.details]\n"
     files = {
         "mkdocs.yml": configured(install=URL)
         + extensions

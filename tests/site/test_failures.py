@@ -12,6 +12,8 @@ open("pids.log", "w").write(f"{child.pid} {__import__('os').getpid()}")
 while True: pass
 """
 TOP = "# Title\n\n"
+HOMEWORK = "---\nsolutions: false\n---\n\n"
+PUBLISHED = "looks like a solution, but it would be published"
 # A page's name, to its text, the line that is at fault, and what the message must hold.
 CASES = {
     "divide": (TOP + block("x = 1\n1 / 0"), 5, "ZeroDivisionError: division by zero"),
@@ -56,6 +58,39 @@ CASES = {
         "---\ntitle: a: b\nsolutions: false\n---\n\nText\n",
         1,
         "not valid YAML",
+    ),
+    "thread": (
+        TOP
+        + block(
+            "import threading\nt = threading.Thread(target=lambda: 1 / 0)\nt.start(); t.join()"
+        ),
+        5,
+        "ZeroDivisionError",
+    ),
+    "repr": (
+        TOP + block("class A:\n    _repr_html_ = lambda _: 3\nA()"),
+        3,
+        "A gave int as its text/html",
+    ),
+    "bare-snippet": (TOP + block("--8<-- bad.py"), 4, "quoted and alone"),
+    "maths-value": (TOP + "Use \\nope.\n\n$`{python} 1` + \\nope$\n", 5, "$… + \\nope$"),
+    "writer-a": (TOP + block("open('shared.csv', 'w').close()"), 3, "each write shared.csv"),
+    "writer-b": (TOP + block("open('shared.csv', 'w').close()"), 3, "each write shared.csv"),
+    "solution-key": ("---\nSolution: false\n---\n\nText\n", 1, "is spelt `solutions`"),
+    "solution-header": (HOMEWORK + "!!! solution: Exercise 1\n    Answer\n", 5, PUBLISHED),
+    "solution-flush": (HOMEWORK + "!!! solution\n\nAnswer\n", 5, PUBLISHED),
+    "solution-shallow": (HOMEWORK + "!!! solution\n\n    One\n\n  Two\n", 9, PUBLISHED),
+    "solution-listed": (
+        HOMEWORK + "1. Do it\n\n   !!! solution\n       Answer\n",
+        7,
+        PUBLISHED,
+    ),
+    "solution-titled": (HOMEWORK + '!!! note "Solution"\n    Answer\n', 5, PUBLISHED),
+    "solution-html": (HOMEWORK + '<details class="solution">Answer</details>\n', 5, PUBLISHED),
+    "solution-printed": (
+        HOMEWORK + block("print('!' * 3, 'solution\\n    A')", 'markdown="on"'),
+        5,
+        PUBLISHED,
     ),
     "withheld": (
         '---\nsolutions: false\n---\n!!! solution\n\n    ```py exec="on"\n    1 / 0\n    ```\n',

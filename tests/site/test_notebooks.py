@@ -123,7 +123,10 @@ def test_failures_name_the_cell(tmp_path):
 
 
 def test_a_broken_link_is_a_warning(tmp_path):
-    course = Course(tmp_path).write({"docs/nb.ipynb": notebook(("markdown", "[a](nope.md)"))})
+    course = Course(tmp_path).write(
+        {"docs/nb.ipynb": notebook(("markdown", "[a](nope.md) ![b](nope.png)"))}
+    )
     outcome = course.attempt("--strict")
     assert outcome.code != 0
     assert "docs/nb.ipynb: links to nope.md" in outcome.log
+    assert "docs/nb.ipynb: links to nope.png" in outcome.log

@@ -22,6 +22,12 @@ PAGES = {
         + block("x = 2")
         + "Later `{python} x`. It costs $5 or $6.\n\n<!-- `{python} nope` -->\n"
     ),
+    "prices": (
+        "From $`{python} 5`-$`{python} 6`, or $7-$8.\n\n"
+        "$\\text{mean `{python} 0.5` here} \\textbf{`{python} 0.25`}$\n"
+    ),
+    "future": block("from __future__ import annotations")
+    + block("def f(x: Later): ...\nprint(1)"),
     "title": "# Score `{python} 1 + 1`\n",
     "inert": (
         f"<!--\n{block('1 / 0')}-->\n\n````markdown\n{block('1 / 0')}`{{python}} nope`\n````\n\n"
@@ -50,6 +56,7 @@ PAGES = {
     "hostile": (
         block(f"print({HOSTILE!r})")
         + block(f"import pandas as pd\npd.DataFrame({{{HOSTILE[:25]!r}: [{HOSTILE[:25]!r}]}})")
+        + block(f"pd.DataFrame({{'a': [{HOSTILE[:25]!r}]}}).style")
         + block(f"print('````````` ' + {HOSTILE!r})", 'result="text"')
         + block(f"print({HOSTILE!r})", 'source="console"')
         + "$\\text{<script>alert(1)</script>}$\n"
@@ -182,7 +189,7 @@ def test_text_stays_text(course):
     assert "<script" not in course.html("hostile")
     assert "<em>" not in course.html("hostile")
     assert course.printed("hostile")[0] == HOSTILE
-    assert course.text("hostile").count("<script>alert(1)</script>") == 7
+    assert course.text("hostile").count("<script>alert(1)</script>") == 8
 
 
 def test_long_output_is_cut_and_not_indexed(course):
@@ -278,3 +285,12 @@ def test_other_languages_run_when_markdown_exec_is_listed(tmp_path):
     assert course.build().ran == ["a.md"]
     assert course.printed("a") == ["42"]
     assert "shell2" in course.text("a")
+
+
+def test_prices_are_not_maths_and_values_fit_in_words(course):
+    text = "".join(course.text("prices").split())
+    assert text.endswith("From$5-$6,or$7-$8.mean0.5here0.25")
+
+
+def test_a_future_import_holds_for_later_blocks(course):
+    assert course.printed("future") == ["1"]

@@ -89,3 +89,16 @@ def test_a_block_that_writes_files_does_not_loop(preview, ending):
     preview.write({"docs/a.md": "Up\n\n" + block(WRITES + ending)}).start().shows("Up")
     time.sleep(1.5)
     assert preview.builds == 1
+
+
+def test_listed_folders_are_watched_and_a_hooks_writes_are_not(preview):
+    files = {
+        "mkdocs.yml": CONFIG + "hooks: [hook.py]\n",
+        "hook.py": "def on_post_build(config):\n    open(config.docs_dir + '/../pages.txt', 'w')",
+        "docs/a.md": block("import glob") + "Files=`{python} len(glob.glob('../more/*'))`",
+        "../more/a": "",
+    }
+    preview.write(files).start().shows("Files=1")
+    preview.write({"../more/b": ""}).shows("Files=2")
+    time.sleep(1)
+    assert preview.builds == 2

@@ -66,6 +66,8 @@ def prepare(site: MkDocsConfig) -> None:
     for name, required in REQUIRED.items():
         if name not in site.markdown_extensions:
             site.markdown_extensions.append(name)
+        else:  # A site that has maths already keeps its own delimiters.
+            required = {key: value for key, value in required.items() if "_syntax" not in key}
         site.mdx_configs[name] = {**site.mdx_configs.get(name, {}), **required}
     if assets.STYLES not in site.extra_css:
         site.extra_css.insert(0, assets.STYLES)

@@ -2,6 +2,7 @@
 
 import posixpath
 from fnmatch import fnmatchcase
+from html import escape
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -9,14 +10,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from labkit.engine.observer import file_names
 from labkit.engine.runner import Build
 from labkit.site import download, notebook
 from labkit.site.document import Document
 from labkit.site.glossary import Glossary
-from labkit.site.origins import Place
+from labkit.site.origins import Place, line_numbers
 from labkit.site.plugin.config import LabkitConfig
 from labkit.site.plugin.pages import LivePage, NotebookFile
+from labkit.site.solutions import publishes_solutions
 
 _UNPUBLISHED = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 
@@ -48,18 +49,21 @@ class Course:
         document = Document(posixpath.join(self.project.docs, uri))
         is_lesson = any(fnmatchcase(uri, pattern) for pattern in self.options.lessons)
         live = self.pages[uri] = LivePage(page, document, files, is_lesson=is_lesson)
+        top = Place(document.name, 1)
+        try:
+            document.publishes_solutions = publishes_solutions(page.meta)
+        except ValueError as error:
+            document.fail(top, str(error))
         if live.is_notebook:
             document.folder = posixpath.dirname(document.name)
             notebook.read(document, page.file.content_string, self.build.cache)
-            document.html = live.relink(document.html)
+            if document.toc and document.toc[0]["level"] == 1:
+                page.meta["title"] = document.toc[0]["name"]
+            if document.description:
+                page.meta["description"] = escape(document.description)
             return live
-        source = page.file.content_string if page.file.abs_src_path else markdown
-        document.line_offset = max(0, source.count("\n") - markdown.count("\n"))
-        top = Place(document.name, 1)
-        try:
-            document.publishes_solutions = notebook.publishes_solutions(dict(page.meta))
-        except ValueError as error:
-            document.fail(top, str(error))
+        if page.file.abs_src_path:
+            document.line_number = line_numbers(page.file.content_string, markdown)
         if "`{python}" in str(page.meta):
             document.fail(top, "an inline value cannot be evaluated in the front matter.")
         if markdown.startswith("---") and "\nsolutions:" in markdown.partition("\n---")[0]:
@@ -104,10 +108,8 @@ class Course:
         return found
 
     @property
-    def inputs(self) -> list[str]:
-        return [
-            name for result in self.build.results.values() for name in file_names(result.inputs)
-        ]
+    def inputs(self) -> set[str]:
+        return {key for result in self.build.results.values() for key in result.inputs}
 
     def _adopt_written_files(self, files: Files) -> None:
         """Publish the pictures and downloads that pages have just written into docs/."""
@@ -117,7 +119,8 @@ class Course:
             if uri == name or self.project.is_prose(uri) or "/." in f"/{uri}":
                 continue
             known = files.get_file_from_path(uri)
-            is_excluded = self.site.exclude_docs and self.site.exclude_docs.match_file(uri)
+            rules = (self.site.exclude_docs, self.site.draft_docs)
+            is_excluded = any(rule.match_file(uri) for rule in rules if rule)
             if is_file and not known and not is_excluded:
                 site = self.site
                 files.append(File(uri, site.docs_dir, site.site_dir, site.use_directory_urls))

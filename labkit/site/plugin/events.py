@@ -16,6 +16,7 @@ from mkdocs.utils.templates import TemplateContext
 from labkit.engine.runner import Build, Engine
 from labkit.site import assets
 from labkit.site.extension import LabkitExtension
+from labkit.site.lesson import failure_box
 from labkit.site.material import mend_material
 from labkit.site.plugin.config import (
     LabkitConfig,
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
     from labkit.site.watcher import Watcher
 
 log = get_plugin_logger("labkit")
-_FIRST, _LAST = 100, -100
+#: Beyond the range that other plugins use.
+_FIRST, _LAST = 200, -200
 #: Long enough for an editor to finish a save.
 _BUILD_DELAY = 0.01
 
@@ -65,12 +67,15 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
             cache_dir=self.config.cache_dir,
             timeout=settings.timeout,
         )
+        self._extension.results = {}
+        if self._is_serving:
+            self._extension.on_failure = failure_box
         append_extension(config, self._extension)
         self.course = Course(Build(self.engine, settings), self.config, config)
         if self._is_serving:
             self._pause_watching()
 
-    on_config = CombinedEvent(_prepare, _begin)  # type: ignore[assignment]
+    on_config = CombinedEvent(_prepare, _begin)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self.course.adopt_notebooks(files)
@@ -87,8 +92,6 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
     ) -> None:
         live = self.course.open(page, markdown, files)
         self._extension.expect(live.document if markdown.strip() else None)
-        if live.is_notebook and live.document.toc and live.document.toc[0]["level"] == 1:
-            page.meta["title"] = live.document.toc[0]["name"]
 
     @event_priority(_FIRST)
     def on_page_content(
@@ -103,6 +106,8 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
         env.bytecode_cache = template_cache()
         assets.publish(Path(config.site_dir))
         self.course.fill(files)
+        build = self.course.build
+        self._extension.results = {build.jobs[page].key: r for page, r in build.results.items()}
         failures = self.course.failures
         # A strict preview would stop at its first message, and nothing could recover.
         is_fragile = self._is_serving and config.strict

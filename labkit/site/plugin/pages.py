@@ -41,21 +41,25 @@ class LivePage:
     def failures(self) -> list[str]:
         return self.document.failures(self.result) + self.rendering.errors
 
-    def relink(self, html: str) -> str:
-        return relink(html, self.page.file.src_uri, self._url_of)
+    def relink(self, html: str, *, must_exist: bool = False) -> str:
+        """A printed link may be relative to the published page, and so name no source file."""
 
-    def _url_of(self, path: str) -> str | None:
-        if file := self.files.get_file_from_path(path):
-            return file.url_relative_to(self.page.file)
-        if path.endswith((".md", ".ipynb")):
-            self.missing_links.append(path)
-        return None
+        def url_of(path: str) -> str | None:
+            if file := self.files.get_file_from_path(path):
+                return file.url_relative_to(self.page.file)
+            if path.endswith((".md", ".ipynb")) or (must_exist and Path(path).suffix):
+                self.missing_links.append(path)
+            return None
+
+        return relink(html, self.page.file.src_uri, url_of)
 
     def fill_prose(self) -> None:
         page, rendering = self.page, self.rendering
         if not (self.document.running or self.document.errors or self.is_notebook):
             return
         self.document.html = page.content or ""  # Other plugins have had their say by now.
+        if self.is_notebook:
+            self.document.html = self.relink(self.document.html, must_exist=True)
         page.content = rendering.prose(self.result, self.relink)
         toc = rendering.toc(page.content)
         page.toc = get_toc(toc)  # type: ignore[arg-type]
@@ -65,6 +69,8 @@ class LivePage:
         }
         if VALUE_MARK.search(page.title or ""):
             page.title = rendering.with_values(page.title or "")
+        if self.is_notebook and "title" in page.meta:
+            page.meta["title"] = rendering.with_values(page.meta["title"])
 
     @property
     def is_notebook(self) -> bool:
