@@ -15,6 +15,13 @@ _CHART = re.compile(r"(<|lt;)lk-chart role=")
 _NEEDS_SCRIPT = re.compile(r"<lk-|<button[^>]* data-copy")
 _DARK = '[data-md-color-scheme="slate"]'
 _ANY_DARK = f':is({_DARK}, [data-jp-theme-light="false"], .vscode-dark)'
+# Jupyter would typeset "$5 to $6" in a cell or in a panel's data.
+_UNTOUCHED = 'class="lk-standalone tex2jax_ignore mathjax_ignore"'
+# Jupyter's stripes would hide a row's role. These elements fall back to the layered copy.
+_OURS_ALONE = (
+    ".lk-standalone" * 4 + " :where(table, thead, tbody, tr, th, td, pre, code, button)"
+    " { all: revert-layer; }"
+)
 
 
 def standalone(fragment: str) -> str:
@@ -27,9 +34,8 @@ def standalone(fragment: str) -> str:
     modules = _modules_script() if _NEEDS_SCRIPT.search(fragment) else ""
     used = set(_NAME.findall(fragment))
     styles = "".join(sheet for names, sheet in _sheets() if not names or names & used)
-    return (
-        f'<div class="lk-standalone"><style>{styles}</style>{plotly}{fragment}{modules}</div>'
-    )
+    style = f"<style>@layer {{{styles}}}{styles}{_OURS_ALONE}</style>"
+    return f"<div {_UNTOUCHED}>{style}{plotly}{fragment}{modules}</div>"
 
 
 @cache

@@ -94,6 +94,7 @@ customElements.define("lk-chart", Chart);
 
 const redraw = () => document.querySelectorAll("lk-chart").forEach((chart) => chart.draw());
 matchMedia("print").addEventListener("change", redraw);
-new MutationObserver(redraw).observe(document.body, {
+// JupyterLab hides its page for a frame while the theme changes.
+new MutationObserver(() => requestAnimationFrame(redraw)).observe(document.body, {
   attributeFilter: ["data-md-color-scheme", "data-jp-theme-light", "data-vscode-theme-kind"],
 });

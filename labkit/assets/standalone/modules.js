@@ -7,4 +7,12 @@ function urlOf(name) {
   return (urls[name] ??= URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
 }
 
+// JupyterLab listens on the document, and would take a slider's arrows and a quiz's Enter.
+function keepKey(event) {
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
+  const isOurs = event.target.matches(".lk-standalone :is(input, button, select, summary)");
+  if (isOurs && !isShortcut && event.key !== "Escape") event.stopPropagation();
+}
+
+if (!globalThis.labkitModules) document.documentElement.addEventListener("keydown", keepKey);
 globalThis.labkitModules ??= import(urlOf("labkit.js"));
