@@ -106,6 +106,9 @@ def _cells(frame: pd.DataFrame, choice: Any) -> Mask:
     if isinstance(choice, Mapping):
         for name, part in choice.items():
             cells |= np.outer(_row_mask(frame, part), _column_mask(frame, [name]))
+    elif _is_cell_mask(frame, choice):
+        for name, values in choice.items():
+            cells |= _cells(frame, {name: values})
     elif isinstance(choice, str):
         cells[:, _column_mask(frame, [choice])] = True
     elif isinstance(choice, list | tuple) and all(isinstance(name, str) for name in choice):
@@ -113,6 +116,14 @@ def _cells(frame: pd.DataFrame, choice: Any) -> Mask:
     elif choice is not None:
         cells[_row_mask(frame, choice)] = True
     return cells
+
+
+def _is_cell_mask(frame: pd.DataFrame, choice: Any) -> bool:
+    """Tell a frame of booleans, such as `frame > 0`, from a part of the frame."""
+    if not isinstance(choice, pd.DataFrame) or any(t.kind != "b" for t in choice.dtypes):
+        return False
+    is_part = all(name in frame and frame[name].dtype.kind == "b" for name in choice)
+    return not is_part
 
 
 def _column_mask(frame: pd.DataFrame, names: list[Any]) -> Mask:

@@ -102,3 +102,8 @@ def test_text_stays_text_in_every_part():
 def test_bad_input_is_explained(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_a_frame_of_booleans_chooses_cells():
+    frame = pd.DataFrame({"a": [1, None], "b": [3, 4]})
+    assert lk.rows(frame, highlight=frame.isna()) == lk.rows(frame, highlight={"a": [1]})
