@@ -60,15 +60,16 @@ def audit(
         own = task if name in (GROUPS, BOTH) else task._replace(codes=None)
         try:
             results[name] = run(model, own, own.folds(folds, name), n_jobs)
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             text = X.select_dtypes(exclude=["number", "bool"]).columns
+            is_about_types = "convert" in str(error) or isinstance(error, TypeError)
             advice = (
                 f" These features are not numbers: {examples(text)}. Convert them, encode them "
                 f"in a pipeline, or leave them out with features=."
             )
             raise ValueError(
                 f"The model could not be scored on {name}: {str(error).rstrip('.')}."
-                + advice * (len(text) > 0 and "convert" in str(error))
+                + advice * (len(text) > 0 and is_about_types)
             ) from error
     return Audit(results, times, task.classify)
 

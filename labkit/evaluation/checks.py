@@ -74,6 +74,10 @@ def check_split(
     sides = [
         side if isinstance(side, pd.DataFrame) else pd.DataFrame(side) for side in (train, test)
     ]
+    for label, side in zip(("train", "test"), sides, strict=True):
+        if not side.columns.is_unique:
+            repeated = examples(side.columns[side.columns.duplicated()])
+            raise ValueError(f"{label} has several columns named {repeated}. Rename them.")
     both = pd.concat(sides, join="inner", ignore_index=True)
     if both.columns.empty:
         raise ValueError(
@@ -82,6 +86,8 @@ def check_split(
         )
 
     def joined(name: Any, what: str) -> "pd.Series[Any]":
+        for label, side in zip(("train", "test"), sides, strict=True):
+            column(side, name, f"In {label}, {what}")
         values = column(both, name, what)
         if values.dtype == object:
             first, last = values.iloc[0], values.iloc[-1]

@@ -89,6 +89,8 @@ def compare(
         True
     """
     _check_paired(a, b)
+    if isinstance(names, str) or len(names := tuple(names)) != 2:  # type: ignore[assignment]
+        raise ValueError(f"names is a pair, such as ('Tree', 'Forest'); got {names!r}.")
     differences, k = a.scores - b.scores, len(a.scores)
     overlap = sum(len(test) for _, test in a.folds) / sum(len(train) for train, _ in a.folds)
     mean, error = (

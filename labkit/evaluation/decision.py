@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -102,7 +104,17 @@ class Decision(Result):
             return f"The top {self.tp + self.fp:,} by score. {self.tie or ''}".strip()
         if self.threshold == math.inf:
             return "Act on nobody."
-        return f"Act when score ≥ {self.threshold:.4g}."
+        return f"Act when score ≥ {self._spelled()}."
+
+    def _spelled(self) -> str:
+        """Round the threshold, but never so far that the rule would act on other rows."""
+        for digits in range(4, 17):
+            for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR):
+                short = float(Context(digits, rounding).create_decimal(self.threshold))
+                other = self._sweep.at(short)
+                if (other.tp, other.fp) == (self.tp, self.fp):
+                    return f"{short:.{digits}g}"
+        return repr(self.threshold)
 
     def _views(self) -> tuple[object, ...]:
         return (self.contacts() if self._is_ranking else self.table(),)
@@ -117,7 +129,8 @@ class Decision(Result):
 
 def check_costs(fp: float, fn: float) -> None:
     """Refuse costs that cannot rank one threshold above another."""
-    if not (0 <= fp < math.inf and 0 <= fn < math.inf and fp + fn > 0):
+    are_costs = all(isinstance(cost, Real) and 0 <= cost < math.inf for cost in (fp, fn))
+    if not (are_costs and fp + fn > 0):
         raise ValueError(
             f"Costs are finite, at least 0, and not both 0; got fp={fp!r} and fn={fn!r}. "
             f"If a miss is five times worse than a false alarm, write fp=1, fn=5."

@@ -10,6 +10,7 @@ from sklearn.model_selection import (
 )
 
 from labkit.evaluation.folding import Fold
+from labkit.evaluation.inputs import examples
 from labkit.evaluation.result import Array
 
 FOLDS = 5
@@ -20,10 +21,14 @@ def designs(
     y: Array, groups: Array | None, times: Array | None, *, classify: bool, seed: int
 ) -> dict[str, list[Fold]]:
     """Return the folds of each design that the given group codes and time ranks allow."""
-    rarest = int(np.unique(y, return_counts=True)[1].min()) if classify else len(y) // 2
+    rarest, need = len(y) // 2, f"4 rows; got {len(y)}"
+    if classify:
+        names, counts = np.unique(y, return_counts=True)
+        rarest = int(counts.min())
+        need = f"2 rows of each class; got one of {examples(names[counts < 2])}"
     if rarest < 2:
         raise ValueError(
-            f"An audit needs at least {'2 rows of each class' if classify else '4 rows'}. "
+            f"An audit needs at least {need}. "
             f"Gather more rows, merge rare classes, or use a regressor for a quantity."
         )
     rng = np.random.default_rng(seed)

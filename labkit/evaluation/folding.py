@@ -31,11 +31,11 @@ class Fold(NamedTuple):
 
 def splitter_for(cv: Any, y: Array, *, has_groups: bool, classify: bool, what: str) -> Any:
     """Return a splitter. A number means k-fold, stratified for classes, with groups whole."""
-    if not (hasattr(cv, "split") or isinstance(cv, Iterable)) or isinstance(cv, str):
-        if not is_whole(cv) or int(cv) < 2:
+    if not (hasattr(cv, "split") or isinstance(cv, Iterable)) or isinstance(cv, str | type):
+        if not is_whole(cv) or int(cv) < 2:  # type: ignore[arg-type]
             raise ValueError(
-                f"{what} is a number of folds from 2, a splitter, or a list of (train, test) "
-                f"positions; got {cv!r}."
+                f"{what} is a number of folds from 2, a splitter such as KFold(5), or a list "
+                f"of (train, test) positions; got {cv!r}."
             )
         if has_groups:
             return (StratifiedGroupKFold if classify else GroupKFold)(cv)
@@ -58,9 +58,16 @@ def make_folds(
 ) -> tuple[Fold, ...]:
     """Draw the folds once, and check that no row or group is on both sides of any."""
     given = None if isinstance(splitter, PredefinedSplit) else groups
+    try:
+        pairs = [(train, test) for train, test in splitter.split(X, y, given)]
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{what} could not divide {len(y):,} rows into (train, test) pairs: "
+            f"{str(error).rstrip('.')}. Check the number of folds, and that a group splitter "
+            "is given groups."
+        ) from error
     folds = tuple(
-        Fold(frozen(positions(train, what).copy()), frozen(positions(test, what).copy()))
-        for train, test in splitter.split(X, y, given)
+        Fold(*(frozen(positions(rows, what).copy()) for rows in pair)) for pair in pairs
     )
     if not folds:
         raise ValueError(

@@ -5,6 +5,7 @@ Rows are always matched by position, as in scikit-learn, so any index will do.
 
 import difflib
 from collections.abc import Iterable
+from copy import copy
 from numbers import Integral
 from typing import Any
 
@@ -15,7 +16,6 @@ from sklearn.utils import _safe_indexing
 from labkit.evaluation.result import Array
 
 MOST_CLASSES = 20
-_COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 
 
 def examples(values: Iterable[Any], most: int = 5) -> str:
@@ -52,8 +52,8 @@ def take(table: Any, rows: Array) -> Any:
 
 def snapshot(table: Any) -> Any:
     """Copy a table, so that neither a model nor a later edit can change the other's."""
-    if isinstance(table, pd.DataFrame):
-        return table.copy(deep=not _COPIES_ON_WRITE)
+    if isinstance(table, list | tuple | range):
+        return [copy(row) for row in table]
     return table.copy() if hasattr(table, "copy") else list(table)
 
 
@@ -121,7 +121,14 @@ def refuse_gaps(is_gap: Array, what: str) -> None:
 
 def coded(values: Any, what: str, n: int | None = None) -> tuple[Array, Array]:
     """Return each row's number among the sorted distinct values, and those values."""
-    codes, names = pd.factorize(vector(values, what, n), sort=True)
+    array = vector(values, what, n)
+    try:
+        codes, names = pd.factorize(array, sort=True)
+    except TypeError as error:
+        raise ValueError(
+            f"{what} must hold single values of one kind, which can be put in order ({error}). "
+            "Convert the column, with astype or pd.to_datetime."
+        ) from None
     if names.dtype.kind in "OU":
         blank = [
             i for i, name in enumerate(names) if isinstance(name, str) and not name.strip()

@@ -74,6 +74,10 @@ def intervene(model: Any, X: Any, feature: Any, values: Any) -> Intervention:
         >>> intervene(model, X, "ward", 1).changed
         0.5
     """
+    if hasattr(X, "toarray"):
+        raise TypeError(
+            "X must be a frame or a dense array; got a sparse one. Use X.toarray()."
+        )
     n, old = length(X, "X"), column(X, feature, "feature")
     if isinstance(values, Mapping):
         if not old.isin(list(values)).any():

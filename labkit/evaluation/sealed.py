@@ -9,7 +9,7 @@ from labkit.draw.facts import findings
 from labkit.draw.text import count, number
 from labkit.evaluation.inputs import snapshot
 from labkit.evaluation.result import Array, Result
-from labkit.evaluation.scoring import labelled, scorer_for
+from labkit.evaluation.scoring import labelled, score_fitted, scorer_for
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,7 +28,7 @@ class SealedTest(Result):
     def score(self, model: Any, *, scoring: Any = None) -> float:
         """Score a fitted model, and count the look. `scoring` is as in `cross_validate`."""
         scorer = scorer_for(model, scoring)
-        score = scorer(model, snapshot(self._X), self._y)
+        score = score_fitted(scorer, model, snapshot(self._X), self._y, "y")
         self._history.append((type(model).__name__, scorer.label, score))
         return score
 

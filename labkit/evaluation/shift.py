@@ -9,7 +9,7 @@ import pandas as pd
 from labkit import draw
 from labkit.draw.text import number
 from labkit.evaluation.result import Result
-from labkit.evaluation.scoring import labelled, scorer_for
+from labkit.evaluation.scoring import labelled, score_fitted, scorer_for
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -36,8 +36,10 @@ class Stress(Result):
 
     def chart(self, xrange: tuple[float, float] | None = None) -> draw.Chart:
         """Draw the scores side by side."""
-        others = {name.replace("_", " "): self.scores[name] for name in self.drops}
-        bars = {"Holdout": self.heldout, **others}
+        names = ["Holdout", *(name.replace("_", " ") for name in self.drops)]
+        if len(set(names)) < len(names):
+            names = list(self.scores)
+        bars = dict(zip(names, self.scores.values(), strict=True))
         return draw.bars(
             bars,
             horizontal=True,
@@ -47,7 +49,7 @@ class Stress(Result):
             alt=f"{self!r}.",
             xrange=xrange,
             height=120 + 44 * len(bars),
-            roles=dict.fromkeys(others),
+            roles=dict.fromkeys(names[1:]),
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -89,7 +91,7 @@ def stress(model: Any, heldout: Any, *, scoring: Any = None, **named_sets: Any) 
             raise TypeError(f"{name} must be a pair (X, y); got a {type(pair).__name__}.")
         X, y = labelled(pair[0], pair[1], f" of {name}")
         try:
-            scores[name] = scorer(model, X, y)
+            scores[name] = score_fitted(scorer, model, X, y, f"y of {name}")
         except ValueError as error:
             error.add_note(f"This happened while scoring {name}.")
             raise

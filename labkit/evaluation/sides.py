@@ -1,6 +1,6 @@
 """The sides of a split."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,8 @@ class Split(Result):
     test: Any
     rows: Mapping[str, Array]
     _columns: Mapping[str, Any]
+    # Copies of those columns, since the sides are the caller's to edit.
+    _values: Mapping[Any, "pd.Series[Any]"]
     _is_shuffled: bool
 
     def diagram(self, labels: Any = None) -> Html:
@@ -45,7 +47,7 @@ class Split(Result):
             ends = np.cumsum([len(picked) for picked in rows.values()])
             rows = dict(zip(rows, np.split(np.arange(ends[-1]), ends[:-1]), strict=True))
         if name is not None:
-            parts = [column(getattr(self, side), name, "labels") for side in rows]
+            parts = [self._column(side, name) for side in rows]
             values = pd.concat(parts).to_numpy()[np.concatenate(list(rows.values())).argsort()]
         return draw.strip(**rows, labels=values, caption=self._design())
 
@@ -56,7 +58,7 @@ class Split(Result):
         for side, rows in self.rows.items():
             facts: dict[str, Any] = {"rows": len(rows), "share": len(rows) / total}
             for what, name in self._columns.items():
-                values = column(getattr(self, side), name, what)
+                values = self._column(side, name)
                 if what == "group":
                     facts["groups"] = values.nunique()
                 elif what == "time":
@@ -67,6 +69,11 @@ class Split(Result):
             table[side] = facts
         frame = pd.DataFrame.from_dict(table, orient="index").rename_axis("side")
         return frame.fillna(0)
+
+    def _column(self, side: str, name: Any) -> "pd.Series[Any]":
+        if isinstance(name, Hashable) and name in self._values:
+            return self._values[name].take(self.rows[side])
+        return column(getattr(self, side), name, "labels")
 
     def _design(self) -> str:
         by = [str(self._columns[what]) for what in ("group", "time") if what in self._columns]

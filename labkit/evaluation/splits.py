@@ -48,6 +48,8 @@ def split(
         Split by patient: train 6 rows, test 2 rows
     """
     n = length(frame, "frame")
+    if shuffle not in (None, True, False):
+        raise ValueError(f"shuffle is True or False; got {shuffle!r}.")
     shares = {"test": test} if validation is None else {"validation": validation, "test": test}
     if time is not None and (shuffle or stratify is not None):
         clash = "shuffle=True" if shuffle else f"stratify={stratify!r}"
@@ -70,13 +72,15 @@ def split(
         rows = _by_unit(np.arange(n), "rows", shares, classes, is_shuffled, seed)
     sides = dict(zip(("train", *shares), map(frozen, rows), strict=True))
     tables = {side: take(frame, picked) for side, picked in sides.items()}
-    columns = {"stratify": stratify, "group": group, "time": time}
+    named = {"stratify": stratify, "group": group, "time": time}
+    columns = {what: name for what, name in named.items() if name is not None}
     return Split(
         tables["train"],
         tables.get("validation"),
         tables["test"],
         sides,
-        {what: name for what, name in columns.items() if name is not None},
+        columns,
+        {name: column(frame, name, what).copy() for what, name in columns.items()},
         is_shuffled,
     )
 

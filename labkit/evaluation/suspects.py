@@ -48,11 +48,11 @@ def table_findings(
 
 def _counts_rows(values: Array) -> bool:
     if (
-        values.dtype.kind not in "iu"
-        or int(values.max()) - int(values.min()) != len(values) - 1
+        values.dtype.kind not in "iuf"
+        or values.max().item() - values.min().item() != len(values) - 1
     ):
         return False
-    return len(pd.unique(values)) == len(values)
+    return len(pd.unique(values)) == len(values) and not (values % 1).any()
 
 
 def _separating(X: pd.DataFrame, y: Array) -> list[object]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from labkit.evaluation.groups import check_classes
 from labkit.evaluation.inputs import examples, length, vector
 from labkit.evaluation.result import Array, frozen
 from labkit.evaluation.thresholds import Sweep
@@ -32,6 +33,11 @@ def sweep(y: Any, scores: Any, *, positive: Any = None, ids: Any = None) -> Swee
             f"scores must be numbers; got {examples(values[:3])}. "
             f"Use predict_proba(X)[:, 1] or decision_function(X), not predict(X)."
         )
+    if values.dtype.kind in "iu" and max(int(values.max()), -int(values.min())) > 2**53:
+        raise ValueError(
+            "Whole-number scores must lie within ±2**53, beyond which neighbours would tie; "
+            f"got {values.min()} to {values.max()}. Subtract the smallest, or pass their ranks."
+        )
     values = values.astype(values.dtype if values.dtype.kind == "f" else float)
     names = None if ids is None else frozen(vector(ids, "ids", len(values)).copy())
     order = values.argsort()[::-1]
@@ -45,6 +51,7 @@ def sweep(y: Any, scores: Any, *, positive: Any = None, ids: Any = None) -> Swee
 
 def _is_positive(y: Array, positive: Any) -> Array:
     length(y, "y")
+    check_classes(y, "y")
     classes = pd.unique(y).tolist()
     if len(classes) == 1:
         raise ValueError(

@@ -65,8 +65,10 @@ class Sweep(Result):
 
     def at(self, t: float) -> Decision:
         """Act on every row with `score >= t`."""
-        if math.isnan(t):
-            raise ValueError("A threshold must be a number; got NaN.")
+        if getattr(t, "ndim", 0) or not hasattr(t, "__float__") or math.isnan(t):
+            raise ValueError(
+                f"A threshold is one number, and not NaN; got {t!r}. to_frame() has them all."
+            )
         # NumPy compares a plain float at the scores' own precision, and so must the search.
         below = self._rising.searchsorted(self._rising.dtype.type(t))
         return self._decide(float(t), len(self._rising) - int(below))

@@ -23,7 +23,7 @@ def time_ranks(values: "pd.Series[Any]", what: str) -> Array:
     elif isinstance(values.dtype, pd.DatetimeTZDtype):
         values = values.dt.tz_convert(None)
     codes, distinct = coded(values, what)
-    if not any(isinstance(value, str) for value in distinct[[0, -1]]):
+    if not any(isinstance(value, str | bytes) for value in distinct[[0, -1]]):
         return codes
     return _text_ranks(pd.Series(distinct).astype(str).str.strip(), what)[codes]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sklearn import model_selection
 
 from labkit.evaluation.folding import Fold, make_folds, refuse_one_class, splitter_for
-from labkit.evaluation.groups import group_codes
+from labkit.evaluation.groups import check_classes, group_codes
 from labkit.evaluation.inner import Grouped, needs_groups, score_unwrapped, strict, unwrapped
 from labkit.evaluation.inputs import examples
 from labkit.evaluation.result import Array, frozen
@@ -41,6 +41,7 @@ def prepare(model: Any, X: Any, y: Any, groups: Any, scoring: Any) -> Task:
     scorer = scorer_for(model, scoring)
     X, y = labelled(X, y)
     if classify := classifies(model, y):
+        check_classes(y, "y")
         refuse_one_class(y)
     elif y.dtype.kind not in "biuf":
         raise ValueError(

@@ -88,5 +88,5 @@ def interval(hits: int, n: int, *, level: float = 0.95) -> Interval:
 
 def check_level(level: float) -> None:
     """Refuse a confidence level that is not a share."""
-    if not 0 < level < 1:
+    if not (isinstance(level, Real) and 0 < level < 1):
         raise ValueError(f"level lies between 0 and 1, such as 0.95; got {level!r}.")
