@@ -57,6 +57,13 @@ def snapshot(table: Any) -> Any:
     return table.copy() if hasattr(table, "copy") else list(table)
 
 
+def lent(table: Any) -> Any:
+    """Copy a table for one call to a model. Where pandas copies on write, that costs nothing."""
+    if isinstance(table, pd.DataFrame) and not pd.__version__.startswith("2."):
+        return table.copy(deep=False)
+    return snapshot(table)
+
+
 def column(frame: Any, name: Any, what: str) -> "pd.Series[Any]":
     """Return the column that the argument `what` names."""
     if not pd.api.types.is_scalar(name) and not isinstance(name, tuple):

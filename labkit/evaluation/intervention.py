@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import is_classifier
 
 from labkit import draw
-from labkit.evaluation.inputs import column, examples, length, snapshot, vector
+from labkit.evaluation.inputs import column, examples, length, lent, vector
 from labkit.evaluation.result import Array, Result, frozen
 
 
@@ -87,7 +87,7 @@ def intervene(model: Any, X: Any, feature: Any, values: Any) -> Intervention:
             )
         values = [values.get(value, value) for value in old]
     new = vector(np.full(n, values) if pd.api.types.is_scalar(values) else values, "values", n)
-    before = np.asarray(model.predict(snapshot(X)))
+    before = np.asarray(model.predict(lent(X)))
     after = np.asarray(model.predict(_edited(X, feature, old, new)))
     if before.dtype.kind == "f" and not is_classifier(model):
         differs = np.abs(after - before) > 1e-12 * np.abs(before).max()
@@ -98,7 +98,7 @@ def intervene(model: Any, X: Any, feature: Any, values: Any) -> Intervention:
 
 
 def _edited(X: Any, feature: Any, old: "pd.Series[Any]", new: Array) -> Any:
-    table = pd.DataFrame(snapshot(X))
+    table = pd.DataFrame(lent(X))
     if isinstance(old.dtype, pd.CategoricalDtype):
         if unknown := [value for value in pd.unique(new) if value not in old.dtype.categories]:
             raise ValueError(

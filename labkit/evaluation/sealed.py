@@ -7,7 +7,7 @@ import pandas as pd
 
 from labkit.draw.facts import findings
 from labkit.draw.text import count, number
-from labkit.evaluation.inputs import snapshot
+from labkit.evaluation.inputs import lent
 from labkit.evaluation.result import Array, Result
 from labkit.evaluation.scoring import labelled, score_fitted, scorer_for
 
@@ -28,7 +28,7 @@ class SealedTest(Result):
     def score(self, model: Any, *, scoring: Any = None) -> float:
         """Score a fitted model, and count the look. `scoring` is as in `cross_validate`."""
         scorer = scorer_for(model, scoring)
-        score = score_fitted(scorer, model, snapshot(self._X), self._y, "y")
+        score = score_fitted(scorer, model, lent(self._X), self._y, "y")
         self._history.append((type(model).__name__, scorer.label, score))
         return score
 
