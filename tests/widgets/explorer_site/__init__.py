@@ -9,6 +9,7 @@ import pytest
 
 from tests.browsing import served
 from tests.courses import Course
+from tests.widgets.visiting import visitor
 
 HERE = Path(__file__).parent
 
@@ -34,15 +35,7 @@ def site_fixture(tmp_path_factory):
 
 @pytest.fixture(name="visit")
 def visit_fixture(site, new_page):
-    def visit(path, *, script=None, **options):
-        page = new_page(**options)
-        page.set_default_timeout(15_000)
-        if script:
-            page.add_init_script(script)
-        page.goto(site + path)
-        return page
-
-    return visit
+    return visitor(site, new_page)
 
 
 def drawn(chart):

@@ -6,6 +6,7 @@ import pytest
 
 from tests.browsing import served
 from tests.courses import Course
+from tests.widgets.visiting import visitor
 
 CONFIG = """
 site_name: Guided
@@ -38,12 +39,4 @@ def guided_site(tmp_path_factory):
 
 @pytest.fixture
 def visit(guided_site, new_page):
-    def open_page(path, *, before="", **options):
-        page = new_page(**options)
-        page.set_default_timeout(15_000)
-        if before:
-            page.add_init_script(before)
-        page.goto(guided_site + path)
-        return page
-
-    return open_page
+    return visitor(guided_site, new_page)

@@ -99,7 +99,7 @@ def test_scenes_in_an_explorer_keep_their_step(visit):
 
 
 def test_players_work_after_instant_navigation_from_a_nonsense_address(visit):
-    page = visit("?test_start=%ZZ&step=-9#%00", before="window.loadedAt = location.pathname")
+    page = visit("?test_start=%ZZ&step=-9#%00", script="window.loadedAt = location.pathname")
     page.wait_for_load_state("networkidle")
     page.get_by_role("link", name="Walk").click()
     scrub(page.locator("lk-trace").first, 6)
@@ -110,7 +110,7 @@ def test_players_work_after_instant_navigation_from_a_nonsense_address(visit):
 
 
 def test_a_trace_says_when_its_data_is_missing(visit):
-    page = visit("walk/", before="window.fetch = () => Promise.reject(new Error())")
+    page = visit("walk/", script="window.fetch = () => Promise.reject(new Error())")
     expect(caption(page.locator("lk-trace").first)).to_contain_text("did not load")
 
 

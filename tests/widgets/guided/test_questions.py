@@ -90,7 +90,7 @@ def test_numbers_are_read_as_people_type_them(visit):
 
 
 def test_progress_survives_navigation_and_reload_until_it_is_cleared(visit):
-    page = visit("ask/?answer=%ZZ#nonsense", before="window.loadedAt = location.href")
+    page = visit("ask/?answer=%ZZ#nonsense", script="window.loadedAt = location.href")
     page.wait_for_load_state("networkidle")
     choose(quiz(page, 0), "Last")
     page.get_by_label("Features").check()
@@ -127,7 +127,7 @@ def test_progress_survives_navigation_and_reload_until_it_is_cleared(visit):
     ids=["blocked", "damaged", "misshapen"],
 )
 def test_questions_work_without_usable_storage(visit, before):
-    page = visit("ask/", before=before)
+    page = visit("ask/", script=before)
     choose(quiz(page, 0), "Last")
     expect(page.get_by_text("It scores zero.")).to_be_visible()
     expect(ring(page)).to_have_accessible_name("1 of 5 questions right")
