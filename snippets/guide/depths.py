@@ -1,8 +1,7 @@
+from scoring import fit_and_score
 from sklearn.datasets import load_iris
 from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
-
-from guide.scoring import fit_and_score
 
 flowers = load_iris(as_frame=True).frame
 train, test = train_test_split(flowers, random_state=0)

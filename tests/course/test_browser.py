@@ -1,0 +1,120 @@
+"""The built course, as a learner meets it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import PHONE, ROOT, axe_findings, scrolls_sideways
+
+pytestmark = pytest.mark.xdist_group("course")
+
+SOURCES = [*ROOT.glob("docs/**/*.md"), *ROOT.glob("docs/**/*.ipynb")]
+PAGES = sorted(
+    f"{p.relative_to(ROOT / 'docs').with_suffix('')}/".removeprefix("index/") for p in SOURCES
+)
+# One round trip for the whole page. The widgets' own tests use real keys and fingers.
+USE_EVERYTHING = """async () => {
+  const faults = [];
+  const all = (root, selector) => [...root.querySelectorAll(selector)];
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const until = async (condition, what) => {
+    for (const end = Date.now() + 30000; !condition(); await frame()) {
+      if (Date.now() > end) return faults.push(what);
+    }
+  };
+  const set = (input, value) => {
+    input.value = value;
+    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  };
+  const fits = (what) => {
+    if (document.documentElement.scrollWidth > innerWidth) faults.push(`too wide: ${what}`);
+  };
+  for (const quiz of all(document, "lk-quiz")) {
+    if (quiz.dataset.answer) set(quiz.querySelector("[name=answer]"), quiz.dataset.answer);
+    for (const input of all(quiz, "[data-right] input")) input.click();
+    quiz.querySelector(":scope > form .lk-primary").click();
+    if (quiz.dataset.result !== "right") faults.push(`unanswerable: ${quiz.innerText}`);
+  }
+  await until(() => !document.querySelector("lk-reveal:not([open])"), "a reveal stays shut");
+  for (const solution of all(document, ".lk-solution")) solution.open = true;
+  for (const panel of all(document, ".lk-panel:not(lk-quiz, .lk-panel .lk-panel)")) {
+    const name = panel.dataset.name ?? panel.localName;
+    panel.scrollIntoView();
+    for (const control of all(panel, "input, select").reverse()) {
+      if (!control.isConnected || (control.type === "radio" && control.checked)) continue;
+      const before = panel.innerHTML;
+      if (control.type === "range") {
+        if (control.max === (control.min || "0")) continue;
+        set(control, control.value === control.max ? control.min || 0 : control.max);
+      } else if (control.options) set(control, (+control.value + 1) % control.options.length);
+      else control.click();
+      await until(() => panel.innerHTML !== before, `${name}: ${control.name} does nothing`);
+      await until(() => !panel.querySelector("[aria-busy=true]"), `${name} never loads`);
+      fits(`${name}, ${control.name}`);
+    }
+  }
+  for (const chart of all(document, "lk-chart").filter((chart) => chart.checkVisibility())) {
+    chart.scrollIntoView();
+    await until(() => chart.dataset.state === "drawn", `not drawn: ${chart.ariaLabel}`);
+  }
+  scrollTo(0, 0);
+  return faults;
+}"""
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_every_control_and_quiz_works_on_a_phone(course, new_page, path):
+    scheme = "dark" if PAGES.index(path) % 2 else "light"
+    page = new_page(**PHONE, color_scheme=scheme, reduced_motion="reduce")
+    page.goto(course.url + path)
+    assert not scrolls_sideways(page)
+    assert page.evaluate(USE_EVERYTHING) == []
+    assert not scrolls_sideways(page)
+    assert axe_findings(page) == []
+
+
+def test_the_k_fold_lesson_after_instant_navigation(course, new_page):
+    page = new_page(viewport={"width": 1280, "height": 800})
+    with page.expect_response("**/sitemap.xml"):
+        page.goto(course.url)
+    page.wait_for_load_state("networkidle")
+    page.evaluate("window.sameDocument = true")
+    page.locator("article").get_by_role("link", name="k-fold").click()
+    expect(page.locator("h1")).to_contain_text("k-fold")
+    assert page.evaluate("window.sameDocument")
+    page.get_by_label("Below it").check()
+    page.get_by_role("button", name="Check").first.click()
+    expect(page.locator("lk-reveal")).to_contain_text("0.68 ± 0.41", use_inner_text=True)
+    expect(page.locator("article")).to_contain_text("0.90 ± 0.07")
+    chart = page.locator("lk-chart[aria-label^='Plain folds score']")
+    chart.scroll_into_view_if_needed()
+    expect(chart.locator(".scatterlayer .point")).to_have_count(8, timeout=30_000)
+    assert axe_findings(page) == []
+
+
+@pytest.mark.parametrize("action", ["hover", "focus"])
+def test_a_term_shows_its_definition(course, new_page, action):
+    page = new_page()
+    page.goto(f"{course.url}lessons/folds/")
+    getattr(page.locator("abbr", has_text="holdout").first, action)()
+    expect(page.get_by_text("Rows that are kept away from a model")).to_be_visible()
+
+
+def test_search_finds_a_lesson(course, new_page):
+    page = new_page(viewport={"width": 1280, "height": 800})
+    page.goto(course.url)
+    page.get_by_role("textbox", name="Search").press_sequentially("shortcut")
+    found = page.locator(".md-search-result a[href*='lessons/shortcuts/']")
+    expect(found.first).to_be_visible(timeout=30_000)
+
+
+def test_dark_mode_and_quizzes_survive_blocked_storage(course, new_page):
+    page = new_page(color_scheme="dark")
+    page.add_init_script(
+        """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
+            window, name, { configurable: true, get() { throw new Error("blocked"); } });"""
+    )
+    page.goto(f"{course.url}lessons/folds/")
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+    page.get_by_label("Below it").check()
+    page.get_by_role("button", name="Check").first.click()
+    expect(page.locator("lk-reveal")).to_have_attribute("open", "")

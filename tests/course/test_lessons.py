@@ -1,0 +1,74 @@
+"""What every lesson owes its reader."""
+
+import gzip
+import logging
+import re
+from contextlib import closing
+from html import unescape
+
+import pytest
+
+from labkit.engine.model import Cell, Job
+from labkit.engine.project import Project
+from labkit.engine.runner import Build, Engine, Settings
+from tests.browsing import ROOT
+from tests.courses import run_download
+
+pytestmark = pytest.mark.xdist_group("course")
+
+LESSONS = sorted(path.stem for path in (ROOT / "docs/lessons").iterdir())
+
+
+def test_there_are_eighteen():
+    assert len(LESSONS) == 18
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_has_all_its_parts(course, name):
+    html = course.html(f"lessons/{name}")
+    before, questions = html.split('id="check-yourself"')
+    assert "<lk-reveal" in before
+    assert re.search("<lk-(explore|threshold|trace|scenes)", before)
+    assert 'id="reference"' in before
+    assert questions.count("<lk-quiz") >= 3
+    assert re.search(r'class="lk-solution".*class="lk-output"', questions, re.DOTALL)
+    assert 10 <= int(re.search(r"About (\d+) minutes", html)[1]) <= 20
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_is_within_its_weight(course, name):
+    page = course.site / "lessons" / name / "index.html"
+    linked = re.findall(
+        r'(?:src|rel="(?:stylesheet|icon)" href)="(\.[^"]+)"', page.read_text("utf-8")
+    )
+    files = {page, *((page.parent / link).resolve() for link in linked)}
+    files |= {
+        path for path in course.site.glob("assets/labkit/*.js") if "plotly" not in path.name
+    }
+    files |= set(course.site.glob("assets/javascripts/workers/search*.js"))
+    assert sum(len(gzip.compress(path.read_bytes())) for path in files) <= 200_000
+
+
+@pytest.mark.parametrize("name", ["holdout", "folds", "audit"])
+def test_a_download_gives_the_lessons_numbers(course, name, tmp_path):
+    printed = run_download(course.site / "lessons" / name / f"{name}.ipynb", tmp_path / "empty")
+    html = course.html(f"lessons/{name}")
+    shown = re.findall(
+        r'class="lk-output"><pre class="lk-text"[^>]*>(.*?)</pre>', html, re.DOTALL
+    )
+    assert shown
+    assert [text for text in map(unescape, shown) if text not in printed] == []
+
+
+def test_every_snippet_runs_as_a_script(tmp_path):
+    """Through the engine, which spares each script the import of scikit-learn."""
+    scripts = sorted((ROOT / "snippets").rglob("*.py"))
+    with closing(Engine(logging.getLogger("test"))) as engine:
+        build = Build(engine, Settings(Project(str(ROOT)), tmp_path))
+        for script in scripts:
+            only_beside = f"import sys\nsys.path[:2] = [{str(script.parent)!r}]"
+            cells = (Cell(only_beside), Cell(script.read_text("utf-8")))
+            build.submit(Job(str(script.relative_to(ROOT)), cells))
+        results = build.wait()
+    assert len(results) == len(scripts) > len(LESSONS)
+    assert {name: result.error for name, result in results.items() if result.error} == {}
