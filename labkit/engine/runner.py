@@ -85,7 +85,11 @@ class Build:
 
     @cached_property
     def _pool(self) -> "Pool":
-        return self.engine.pool(self.settings, self._environ, self._ledger.tables["packages"])
+        return self.engine.pool(self.settings, self._environ, self.packages)
+
+    @property
+    def packages(self) -> dict[str, str]:
+        return self._ledger.tables["packages"]
 
     @property
     def written(self) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from labkit.engine.model import Cell, Job, Problem, Result, cell_filename
 from labkit.site import solutions
+from labkit.site.memo import Memo
 from labkit.site.options import Options
 from labkit.site.origins import Place
 
@@ -62,6 +63,7 @@ class Document:
     running: list[int] = field(default_factory=list)
     #: The lines of snippet files that withheld solutions include.
     withheld_lines: set[tuple[str, int]] = field(default_factory=set)
+    memo: Memo = field(default_factory=Memo)
     #: Converts more Markdown in this page's setting, and runs none of it.
     convert: Callable[[str, str], tuple[str, list[TocEntry]]] = lambda text, prefix: (text, [])
 

@@ -9,7 +9,6 @@ import json
 import posixpath
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -60,7 +59,7 @@ def notebook(
         cells.append(_cell("code", _files_cell(files, document.folder), hidden=True))
     if any(part.options and part.options.session for part in document.parts):
         cells.append(_cell("code", _SESSIONS, hidden=True))
-    pieces = _SPLIT.split(_as_markdown(html, url))
+    pieces = _SPLIT.split(document.memo.get((html, url), lambda: _as_markdown(html, url)))
     session = ""
     for prose, number in zip(pieces[::2], [*pieces[1::2], None], strict=True):
         if prose.strip():
@@ -168,7 +167,6 @@ def _files_cell(files: dict[str, bytes], folder: str) -> str:
     )
 
 
-@lru_cache(maxsize=256)
 def _as_markdown(html: str, url: str) -> str:
     from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter

@@ -1,5 +1,6 @@
 """Find executed fences with SuperFences' own parser, and leave a mark in place of each."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from markdown import Markdown
@@ -41,6 +42,19 @@ class Fences(SuperFencesBlockPreprocessor):  # type: ignore[misc]
         if not self.conversion.is_inert:
             lines = [stamp(line, index) for index, line in enumerate(lines, self._shift)]
         return super().reassemble(lines)
+
+    def highlight(self, src: str = "", language: str | None = "", **kwargs: Any) -> Any:
+        compute = partial(super().highlight, src, language, **kwargs)
+        settings = self.highlight_ext.get_pymdownx_highlight_settings()
+        # These make the result depend on the rest of the page.
+        is_placed = (
+            settings["line_spans"] or settings["line_anchors"] or settings["anchor_linenums"]
+        )
+        if is_placed or settings["auto_title"] or "title" in kwargs["options"]:
+            return compute()
+        given = {name: value for name, value in kwargs.items() if name != "md"}
+        key = (src, language, given, settings, self.css_class, self.line_count)
+        return self.conversion.document.memo.get(key, compute)
 
     def _claim(self, language: str | None, given: dict[str, str], kept: Any, *_: Any) -> bool:
         is_foreign = language in self._foreign and not self.conversion.is_inert

@@ -166,7 +166,7 @@ def test_values_reach_maths_titles_and_contents_but_not_anchors(course):
 
 def test_no_mark_is_published(course):
     for path in [*course.site.rglob("*.html"), course.site / "search/search_index.json"]:
-        leftover = r"[\ue000-\ue019]|\\ue0[01]|python@|data-lk-(block|output|divider)"
+        leftover = r"[\ue000-\ue019]|\\ue0[01]|python@|data-lk-(block|output|divider|code)"
         assert not re.search(leftover, path.read_text("utf-8")), path
 
 
@@ -294,3 +294,20 @@ def test_prices_are_not_maths_and_values_fit_in_words(course):
 
 def test_a_future_import_holds_for_later_blocks(course):
     assert course.printed("future") == ["1"]
+
+
+def test_shown_code_is_searchable_and_highlighted(course):
+    assert "print('after')" in (course.site / "search/search_index.json").read_text()
+    assert '<span class="nb">print</span>' in course.html("layouts")
+
+
+def test_remembered_highlighting_follows_the_settings(tmp_path):
+    course = Course(tmp_path).write({"docs/a.md": block("x = 1", 'source="above"')})
+    course.build()
+    cold = course.html("a")
+    course.build()
+    assert course.html("a") == cold
+    numbered = CONFIG + "markdown_extensions:\n  - pymdownx.highlight: {linenums: true}\n"
+    course.write({"mkdocs.yml": numbered}).build()
+    assert "linenos" in course.html("a")
+    assert "linenos" not in cold

@@ -2,6 +2,7 @@
 
 import posixpath
 from fnmatch import fnmatchcase
+from functools import partial
 from html import escape
 from pathlib import Path
 from urllib.parse import urljoin
@@ -14,6 +15,7 @@ from labkit.engine.runner import Build
 from labkit.site import download, notebook
 from labkit.site.document import Document
 from labkit.site.glossary import Glossary
+from labkit.site.memo import Memo
 from labkit.site.origins import Place, line_numbers
 from labkit.site.plugin.config import LabkitConfig
 from labkit.site.plugin.pages import LivePage, NotebookFile
@@ -28,6 +30,7 @@ class Course:
         self.project = build.settings.project
         self.options = options
         self.site = site
+        self.memo = Memo(build.cache, build.packages)
         self.pages: dict[str, LivePage] = {}
 
     def adopt_notebooks(self, files: Files) -> None:
@@ -46,7 +49,7 @@ class Course:
 
     def open(self, page: Page, markdown: str, files: Files) -> LivePage:
         uri = page.file.src_uri
-        document = Document(posixpath.join(self.project.docs, uri))
+        document = Document(posixpath.join(self.project.docs, uri), memo=self.memo)
         is_lesson = any(fnmatchcase(uri, pattern) for pattern in self.options.lessons)
         live = self.pages[uri] = LivePage(page, document, files, is_lesson=is_lesson)
         top = Place(document.name, 1)
@@ -84,12 +87,17 @@ class Course:
             live.result = results.get(live.document.name, live.result)
             live.fill_prose()
         entries = self.pages.get(self.options.glossary)
-        glossary = Glossary(entries.page.content or "" if entries else "")
+        terms = entries.page.content or "" if entries else ""
+        glossary = Glossary(terms)
         for live in self.pages.values():
             if live.is_lesson and live is not entries:
-                live.page.content = glossary.annotate(live.page.content or "")
+                html = live.page.content or ""
+                live.page.content = self.memo.get(
+                    (html, terms), partial(glossary.annotate, html)
+                )
                 if live.document.running and not live.failures:
                     self._offer_notebook(live, files)
+        self.memo.save()
         self.build.finish(is_complete=not self.failures)
 
     @property

@@ -26,7 +26,8 @@ from labkit.site.plugin.config import (
 )
 from labkit.site.plugin.course import Course
 from labkit.site.plugin.pages import NotebookFile
-from labkit.site.templates import template_cache
+from labkit.site.templates import quicken
+from labkit.site.unhighlight import Unhighlighted
 
 if TYPE_CHECKING:
     from labkit.site.watcher import Watcher
@@ -58,6 +59,8 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
     @event_priority(_FIRST)
     def _prepare(self, config: MkDocsConfig) -> None:
         prepare(config)
+        get_env = config.theme.get_env
+        config.theme.get_env = lambda: quicken(get_env())  # type: ignore[method-assign]
 
     @event_priority(_LAST)
     def _begin(self, config: MkDocsConfig) -> None:
@@ -103,7 +106,6 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(_FIRST)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        env.bytecode_cache = template_cache()
         assets.publish(Path(config.site_dir))
         self.course.fill(files)
         build = self.course.build
@@ -118,15 +120,23 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
         for failure in failures:
             (log.info if is_fragile else log.error)(failure)
 
+    @event_priority(_FIRST)
+    def _before_search(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
+        self._searchable = Unhighlighted(page.content or "")
+        page.content = self._searchable.html
+
     @event_priority(_LAST)
-    def on_page_context(
+    def _after_search(
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Any
     ) -> None:
+        page.content = self._searchable.restore(page.content or "")
         if live := self.course.pages.get(page.file.src_uri):
             site = Path(config.site_dir)
             page.content = assets.move_data_to_files(
                 live.fill_outputs(), site, context["base_url"]
             )
+
+    on_page_context = CombinedEvent(_before_search, _after_search)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return mend_material(output)

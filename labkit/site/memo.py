@@ -1,0 +1,31 @@
+"""Slow text-to-text steps, such as highlighting, kept from one build to the next."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from labkit.engine.cache import Cache
+from labkit.engine.model import digest
+
+
+class Memo:
+    """Holds only what the last build used, so it cannot grow. Keys must hold every input."""
+
+    def __init__(self, cache: Cache | None = None, packages: object = None) -> None:
+        self._cache = cache
+        self._known: dict[str, str] = {}
+        self._used: dict[str, str] = {}
+        if cache:
+            sources = sorted(Path(__file__).parent.glob("*.py"))
+            self._version = digest([packages, digest(b"".join(map(Path.read_bytes, sources)))])
+            stored = cache.read("memo", "")
+            self._known = stored[1] if stored and stored[0] == self._version else {}
+
+    def get(self, key: object, compute: Callable[[], str]) -> str:
+        name = digest(repr(key).encode())
+        if name not in self._used:
+            self._used[name] = self._known[name] if name in self._known else compute()
+        return self._used[name]
+
+    def save(self) -> None:
+        if self._cache and self._used.keys() != self._known.keys():
+            self._cache.write("memo", "", [self._version, self._used])
