@@ -25,7 +25,8 @@ print(stratified.scores)
 
 # --8<-- [start:truth]
 final = stump.fit(X, y)
-truth = final.score(*world.xy(world.fresh(20_000)))
+X_fresh, y_fresh = world.xy(world.fresh(100_000))
+truth = final.score(X_fresh, y_fresh)
 print(f"On fresh samples: {truth:.2f}")
 # --8<-- [end:truth]
 

@@ -4,7 +4,8 @@ from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
 
 rng = np.random.default_rng(0)
-days = np.arange(364).reshape(-1, 1)
+days = np.arange(364).reshape(-1, 1)  # One feature: the day's number.
+# Each day's demand is the last day's, plus a random step.
 demand = 150 + rng.normal(0, 4, len(days)).cumsum()
 calls = (demand + rng.normal(0, 3, len(days))).round()
 

@@ -57,7 +57,7 @@ print(f"Fit on 2026, use in 2027:  {recent_truth:.2f}")
 wider = lk.data.students(
     300, weeks=[6], years=6, drift=0.25, leak=True
 ).frame
-with_mark = wider[[*features, "final_mark"]]
+with_mark = wider[[*features, "final_mark"]]  # One more feature.
 leaky = cross_val_score(
     model, with_mark, y, cv=past_only, scoring="roc_auc"
 )

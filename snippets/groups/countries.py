@@ -7,10 +7,11 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 
 table = gapminder()
-continents = pd.get_dummies(table["continent"])
+continents = pd.get_dummies(table["continent"])  # A yes/no column each.
+# Logarithms keep the largest countries from swamping the rest.
 features = np.log(table[["pop", "gdpPercap"]]).join(continents)
 life, country = table["lifeExp"], table["country"]
-scoring = "neg_mean_absolute_error"  # Errors come with a minus sign.
+scoring = "neg_mean_absolute_error"  # The error, with a minus sign.
 
 
 def mae(model, folds, groups=None):

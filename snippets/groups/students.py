@@ -5,7 +5,7 @@ world = lk.data.students(100, weeks=12, seed=438)
 X, y = world.X, world.y
 student = world.frame["student"]
 print(f"{len(X)} rows from {student.nunique()} students")
-print(*X.columns, sep=", ")
+print("\n".join(X.columns))
 # --8<-- [end:records]
 
 # --8<-- [start:rows]
@@ -61,7 +61,7 @@ print(f"On next year's class:    {simple_truth:.2f}")
 # --8<-- [end:simple]
 
 # --8<-- [start:check]
-sides = lk.split(world.frame, test=0.2)
+sides = lk.split(world.frame, test=0.2)  # A random fifth of the rows.
 check = lk.check_split(sides.train, sides.test, group="student")
 check
 # --8<-- [end:check]

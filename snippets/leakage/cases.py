@@ -34,8 +34,8 @@ print(f"AUC {first_mended:.2f}")
 # --8<-- [start:copies]
 from sklearn.ensemble import RandomForestClassifier
 
-rare = needs.index[needs == 1]
-rows = [*needs.index, *rare, *rare]
+rare = needs.index[needs == 1]  # The row numbers of the minority.
+rows = [*needs.index, *rare, *rare]  # Three lists, joined into one.
 forest = RandomForestClassifier(30, random_state=0)
 second = auc(forest, known.loc[rows], needs.loc[rows])
 print(f"AUC {second:.2f}")
@@ -64,6 +64,7 @@ third = auc(LogisticRegression(), scaled, needs)
 import numpy as np
 
 tutor = np.random.default_rng(0).integers(300, size=len(known))
+# Give each student the mean label of all who share their tutor.
 rate = needs.groupby(tutor).transform("mean")
 with_rate = auc(logistic, known.assign(tutor_rate=rate), needs)
 print(f"AUC {with_rate:.2f}")
@@ -73,6 +74,8 @@ print(f"AUC {with_rate:.2f}")
 from sklearn.compose import make_column_transformer
 from sklearn.preprocessing import TargetEncoder
 
+# The encoder has folds of its own, so that even a training row's share
+# is worked out without that row's label.
 encoder = TargetEncoder(cv=StratifiedKFold(5))
 encode = make_column_transformer(
     (encoder, ["tutor"]), remainder="passthrough"

@@ -7,7 +7,8 @@ from scipy import stats
 X, y = deliveries(100, seed=16)
 # The 0 is for a test that we do not use. It leaves the interval alone.
 low, high = stats.ttest_1samp(y, 0).confidence_interval(0.95)
-print(f"Mean {y.mean():.1f} minutes, interval {low:.1f} to {high:.1f}")
+print(f"Mean: {y.mean():.1f} minutes")
+print(f"Interval: {low:.1f} to {high:.1f}")
 # --8<-- [end:mean]
 
 # --8<-- [start:fit]

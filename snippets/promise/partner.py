@@ -15,14 +15,15 @@ print(f"Accuracy on the holdout: {first:.2f}")
 # --8<-- [start:repeats]
 import numpy as np
 
-right = stump.predict(home[["x"]]) == home["label"]
+right = stump.predict(home[["x"]]) == home["label"]  # True or False.
 truth = right.mean()
 print(f"Truth: {truth:.3f}")
 
 rng = np.random.default_rng(0)
 draws = {}
 for n in (50, 200, 800, 3200):
-    draws[n] = rng.choice(right, size=(1000, n)).mean(axis=1)
+    marks = rng.choice(right, size=(1000, n))  # 1,000 holdouts of n.
+    draws[n] = marks.mean(axis=1)  # The accuracy of each.
     print(f"{n:4} rows: {draws[n].mean():.3f} ± {draws[n].std():.3f}")
 # --8<-- [end:repeats]
 
@@ -35,8 +36,8 @@ def measure(model, rows):
 
 large = home.sample(3200, random_state=0)
 small_report, large_report = measure(stump, holdout), measure(stump, large)
-print(f"{len(holdout):4} rows: {small_report}")
-print(f"{len(large):4} rows: {large_report}")
+print(f"With {len(holdout)} rows:\n{small_report}")
+print(f"With {len(large)} rows:\n{large_report}")
 # --8<-- [end:interval]
 
 # --8<-- [start:partner]
@@ -59,16 +60,17 @@ train, test = train_test_split(sent, test_size=200, random_state=0)
 local = DecisionTreeClassifier(max_depth=1).fit(*world.xy(train))
 
 old_report, new_report = measure(stump, test), measure(local, test)
-print(f"Imani's stump:  {old_report}")
-print(f"Refitted there: {new_report}")
+print(f"Imani's stump:\n{old_report}")
+print(f"Refitted there:\n{new_report}")
 # --8<-- [end:mend]
 
 # --8<-- [start:exercise]
-by_strain = right.groupby(home["label"]).mean()
-expected = 0.2 * by_strain["A"] + 0.8 * by_strain["B"]
+on_a = right[home["label"] == "A"].mean()
+on_b = right[home["label"] == "B"].mean()
+expected = 0.2 * on_a + 0.8 * on_b
 
 outbreak = world.fresh(100_000, seed=2, share_b=0.8)
 measured = stump.score(*world.xy(outbreak))
-print(f"Right on A: {by_strain['A']:.3f}, on B: {by_strain['B']:.3f}")
+print(f"Right on A: {on_a:.3f}, on B: {on_b:.3f}")
 print(f"Expected {expected:.3f}, measured {measured:.3f}")
 # --8<-- [end:exercise]

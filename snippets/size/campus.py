@@ -49,6 +49,7 @@ held_out = cross_val_predict(
     model, X, y, groups=student, cv=folds, method="predict_proba"
 )[:, 1]
 labels = y.to_numpy()
+# For each student, the numbers of their rows.
 rows_of = list(world.frame.groupby("student").indices.values())
 
 rng = np.random.default_rng(0)
@@ -58,22 +59,21 @@ for _ in range(300):
     rows = np.concatenate([rows_of[i] for i in drawn])
     resampled.append(roc_auc_score(labels[rows], held_out[rows]))
 
-low, high = np.percentile(resampled, [2.5, 97.5])
+low, high = np.percentile(resampled, [2.5, 97.5])  # The middle 95%.
 print(f"From {low:.2f} to {high:.2f}")
 # --8<-- [end:bootstrap]
 
 # --8<-- [start:plan]
+# n * 8 // 10 is the number right: 80% of n, as a whole number.
 plans = {n: lk.interval(n * 8 // 10, n) for n in (10, 30, 100, 1000)}
 for n, plan in plans.items():
     print(f"{n:4} test cases: {plan}")
 # --8<-- [end:plan]
 
 # --8<-- [start:exercise]
-needed = next(
-    n
-    for n in range(10, 10_000, 10)
-    if lk.interval(n * 8 // 10, n).width <= 0.1
-)
+needed = 10
+while lk.interval(needed * 8 // 10, needed).width > 0.1:
+    needed += 10
 print(f"{needed} test cases")
 for total in (300, 3000, 300_000):
     print(f"Of {total:,}, that is {needed / total:.1%}")

@@ -32,7 +32,7 @@ print(f"Accuracy: {shuffled:.0%}")
 # --8<-- [end:shuffled]
 
 # --8<-- [start:count]
-print(y_test.value_counts().to_dict())
+print(y_test.value_counts().to_dict())  # How many of each class?
 # --8<-- [end:count]
 
 # --8<-- [start:stratified]
@@ -62,6 +62,7 @@ for name, stratify in [("Shuffled", None), ("Stratified", rare)]:
         _, held = train_test_split(
             rare, test_size=0.2, stratify=stratify, random_state=seed
         )
-        no_b[name] += "B" not in held
+        if "B" not in held:
+            no_b[name] += 1
     print(f"{name}: no B in {no_b[name]} of {len(seeds)} holdouts")
 # --8<-- [end:exercise]
