@@ -102,7 +102,9 @@ def bundle_fragment(data: Bundle) -> str:
 
 def text_fragment(text: str) -> str:
     """Return HTML that shows `text` as typed."""
-    return f'<pre class="lk-text" tabindex="0">{escape(text, quote=False)}</pre>'
+    # Text that is set out in columns must scroll. Any other can wrap on a narrow screen.
+    wraps = "" if re.search(r"\S  |\t", text) else " data-wraps"
+    return f'<pre class="lk-text" tabindex="0"{wraps}>{escape(text, quote=False)}</pre>'
 
 
 def payload(value: object) -> str:

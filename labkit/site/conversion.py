@@ -62,9 +62,6 @@ class Conversion:
         md.treeprocessors.register(_OnTree(self._mark), "labkit", 35)
         md.treeprocessors.register(_OnTree(self._name_headings), "labkit-headings", 6)
         md.block_level_elements.append("lk-reveal")
-        # Not a postprocessor: other extensions run those on fragments, such as each heading.
-        convert = md.convert
-        md.convert = lambda source: self._finish(source, convert(source))  # type: ignore[method-assign]
 
     def _include(self, lines: list[str]) -> list[str]:
         if self.is_inert:
@@ -119,7 +116,7 @@ class Conversion:
                     slug = toc.slugify("".join(heading.itertext()), toc.sep)
                     heading.set("id", unique(self._prefix + slug, self._anchors))
 
-    def _finish(self, source: str, html: str) -> str:
+    def finish(self, source: str, html: str) -> str:
         if self.is_inert or not source.strip():
             return html
         document = self.document

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def _raise(failures: list[str]) -> str:
 
 
 class LabkitExtension(Extension):
-    """List it last. On its own it runs each page as that page is converted."""
+    """On its own it runs each page as that page is converted."""
 
     def __init__(self, **options: Any) -> None:
         self.config = {
@@ -65,16 +66,25 @@ class LabkitExtension(Extension):
         self._expected = document
 
     def extendMarkdown(self, md: Markdown) -> None:
-        has_superfences = any(
-            isinstance(p, SuperFencesBlockPreprocessor) for p in md.preprocessors
-        )
-        if not (has_superfences and "arithmatex-inline" in md.inlinePatterns):
-            names = [n for n in REQUIRED if n != "pymdownx.superfences" or not has_superfences]
+        # Set up at first use, when the extensions that it builds on are all in place. It wraps
+        # the call because postprocessors also get run on fragments, such as each heading.
+        conversion, convert = cache(lambda: self._install(md)), md.convert
+        md.convert = lambda source: conversion().finish(source, convert(source))  # type: ignore[method-assign]
+
+    def _install(self, md: Markdown) -> Conversion:
+        if self.results is None:  # A host has loaded these already.
+            names = list(REQUIRED)
+            if any(isinstance(step, SuperFencesBlockPreprocessor) for step in md.preprocessors):
+                names.remove(
+                    "pymdownx.superfences"
+                )  # Loading it again would drop custom fences.
             md.registerExtensions(names, REQUIRED)
         listed = (e for e in md.registeredExtensions if isinstance(e, SnippetExtension))
         snippets = next(listed, SnippetExtension(base_path=[])).getConfigs()
         root = os.path.realpath(self.getConfig("root"))
-        Conversion(md, root, snippets).install(self._begin, self._end)
+        conversion = Conversion(md, root, snippets)
+        conversion.install(self._begin, self._end)
+        return conversion
 
     def _begin(self) -> Document:
         document, self._expected = self._expected, None
@@ -97,9 +107,9 @@ class LabkitExtension(Extension):
 
     def _run(self, document: Document) -> Result:
         root = os.path.realpath(self.getConfig("root"))
-        cache = Path(root, self.getConfig("cache_dir"))
+        folder = Path(root, self.getConfig("cache_dir"))
         settings = Settings(
-            Project(root, output=(str(cache),)), cache, self.getConfig("timeout")
+            Project(root, output=(str(folder),)), folder, self.getConfig("timeout")
         )
         # Markdown does not say which page this is, so its code names its place in the cache.
         job = replace(document.job, name=document.job.key)

@@ -12,7 +12,9 @@ from tests.courses import Course, block
 
 def convert(text, root):
     return markdown.markdown(
-        text, extensions=["labkit"], extension_configs={"labkit": {"root": str(root)}}
+        text,
+        extensions=["labkit", "pymdownx.superfences", "pymdownx.arithmatex"],
+        extension_configs={"labkit": {"root": str(root)}},
     )
 
 

@@ -53,6 +53,7 @@ export class Player extends HTMLElement {
 
   draw() {
     const { step, count } = this;
+    this.part("output").value = ""; // What was last spoken may belong to another setting.
     this.place = `Step ${step + 1} of ${count}`;
     Object.assign(this.part("input"), { max: count, value: step + 1, ariaValueText: this.place });
     this.part(".lk-count").textContent = `${step + 1} / ${count}`;

@@ -57,7 +57,7 @@ def settings_for(options: LabkitConfig, site: MkDocsConfig) -> Settings:
     return Settings(project, cache, options.timeout, jobs, options.start_method)
 
 
-def prepare(site: MkDocsConfig) -> None:
+def prepare(site: MkDocsConfig, extension: LabkitExtension) -> None:
     if any(name.startswith("mkdocs-jupyter") for name in site.plugins):
         raise PluginError(
             "Remove `mkdocs-jupyter` from the plugins. labkit runs notebooks and converts them "
@@ -69,6 +69,9 @@ def prepare(site: MkDocsConfig) -> None:
         else:  # A site that has maths already keeps its own delimiters.
             required = {key: value for key, value in required.items() if "_syntax" not in key}
         site.mdx_configs[name] = {**site.mdx_configs.get(name, {}), **required}
+    listed: list[Any] = site.markdown_extensions
+    listed[:] = [e for e in listed if e != "labkit" and not isinstance(e, LabkitExtension)]
+    listed.append(extension)
     if assets.STYLES not in site.extra_css:
         site.extra_css.insert(0, assets.STYLES)
         script = option.ExtraScriptValue(assets.SCRIPT)
@@ -79,10 +82,3 @@ def prepare(site: MkDocsConfig) -> None:
             site.theme["font"] = False
         features = site.theme.get("features") or []
         site.theme["features"] = list(dict.fromkeys([*features, "content.tooltips"]))
-
-
-def append_extension(site: MkDocsConfig, extension: LabkitExtension) -> None:
-    """Put labkit last, since it builds on the extensions before it."""
-    listed: list[Any] = site.markdown_extensions
-    others = [e for e in listed if e != "labkit" and not isinstance(e, LabkitExtension)]
-    site["markdown_extensions"] = [*others, extension]

@@ -20,7 +20,6 @@ from labkit.site.lesson import failure_box
 from labkit.site.material import mend_material
 from labkit.site.plugin.config import (
     LabkitConfig,
-    append_extension,
     prepare,
     settings_for,
 )
@@ -57,13 +56,9 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
         self.engine.close()
 
     @event_priority(_FIRST)
-    def _prepare(self, config: MkDocsConfig) -> None:
-        prepare(config)
+    def on_config(self, config: MkDocsConfig) -> None:
         get_env = config.theme.get_env
         config.theme.get_env = lambda: quicken(get_env())  # type: ignore[method-assign]
-
-    @event_priority(_LAST)
-    def _begin(self, config: MkDocsConfig) -> None:
         settings = replace(settings_for(self.config, config), environ=self.environ)
         self._extension = LabkitExtension(
             root=settings.project.root,
@@ -73,12 +68,10 @@ class LabkitPlugin(BasePlugin[LabkitConfig]):  # type: ignore[no-untyped-call]
         self._extension.results = {}
         if self._is_serving:
             self._extension.on_failure = failure_box
-        append_extension(config, self._extension)
+        prepare(config, self._extension)
         self.course = Course(Build(self.engine, settings), self.config, config)
         if self._is_serving:
             self._pause_watching()
-
-    on_config = CombinedEvent(_prepare, _begin)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self.course.adopt_notebooks(files)

@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+from html import unescape
+from html.parser import HTMLParser
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from labkit.display import PAYLOAD, bundle, fragment, payload, text_fragment
+from labkit.maths import mathml
+
+MARKUP = st.lists(
+    st.sampled_from(["<b>", "</pre>", "</lk-data>", "&lt;", "&", '"', "<!--", "a", " ", "é"])
+).map("".join)
+
+
+def tags(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, _: found.append(tag)
+    parser.feed(html)
+    return found
+
+
+@given(MARKUP)
+def test_text_and_data_survive_a_page(text):
+    assert tags(text_fragment(text)) == ["pre"]
+    assert unescape(text_fragment(text).partition(">")[2]) == f"{text}</pre>"
+    assert json.loads(unescape(PAYLOAD.fullmatch(payload([text]))[1])) == [text]
+
+
+@given(MARKUP)
+def test_a_frames_text_adds_no_tags(text):
+    plain = fragment(pd.DataFrame({"a": ["a"]}, index=["a"]))
+    assert tags(fragment(pd.DataFrame({f"a{text}": [text]}, index=[f"a{text}"]))) == tags(plain)
+
+
+def test_only_text_without_columns_wraps():
+    assert "data-wraps" in text_fragment("Mean 0.90, spread 0.30")
+    assert "data-wraps" not in text_fragment("a    0.90\nbb   0.30")
+
+
+def test_a_class_and_an_object_that_answers_everything_show_as_text():
+    class Agreeable:
+        def __getattr__(self, name):
+            return lambda: "<b>"
+
+    assert list(bundle(Agreeable())) == list(bundle(pd.DataFrame)) == ["text/plain"]
+
+
+@pytest.mark.parametrize(
+    "tex", [r"\text{<img src=x>}", r"\href{javascript:x}{y}", r"a < b > c"]
+)
+def test_maths_carries_no_markup(tex):
+    html = mathml(tex)
+    assert all(tag.startswith("m") for tag in tags(html))
+    assert " href=" not in html
+
+
+def test_importing_labkit_loads_no_numerical_library():
+    code = "import sys, labkit, labkit.display; print({'numpy', 'pandas', 'sklearn'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
