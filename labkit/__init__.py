@@ -41,7 +41,7 @@ _HOMES = {
     ),
 }
 
-__all__ = [*_SUBPACKAGES, *(name for names in _HOMES.values() for name in names)]  # noqa: PLE0604
+__all__ = [*_SUBPACKAGES, *(name for names in _HOMES.values() for name in names)]
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 class _VisibleFiles(FileSystemLoader):
     def list_templates(self) -> list[str]:
         """Skip hidden folders, which are never copied. Material keeps 14,000 icons in one."""
-        names = set()
+        names: set[str] = set()
         for top in self.searchpath:
             for parent, folders, files in os.walk(top, followlinks=self.followlinks):
                 folders[:] = [folder for folder in folders if not folder.startswith(".")]

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE, ROOT, axe_findings, scrolls_sideways
+from tests.widgets.explorer_site import BLOCK_STORAGE
 
 pytestmark = pytest.mark.xdist_group("course")
 
@@ -109,10 +110,7 @@ def test_search_finds_a_lesson(course, new_page):
 
 def test_dark_mode_and_quizzes_survive_blocked_storage(course, new_page):
     page = new_page(color_scheme="dark")
-    page.add_init_script(
-        """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
-            window, name, { configurable: true, get() { throw new Error("blocked"); } });"""
-    )
+    page.add_init_script(BLOCK_STORAGE)
     page.goto(f"{course.url}lessons/folds/")
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
     page.get_by_label("Below it").check()

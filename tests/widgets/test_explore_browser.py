@@ -12,7 +12,6 @@ from tests.widgets.explorer_site import (  # noqa: F401
     copied,
     drawn,
     follow_instantly,
-    forgive_the_themes_storage_errors,
     point,
     site_fixture,
     swipe,
@@ -137,7 +136,6 @@ def test_blocked_storage_and_reduced_motion(visit):
     first(page).get_by_role("radio", name="Stratified").check()
     expect(first(page)).to_contain_text(STRATIFIED)
     expect(first(page).get_by_role("switch")).to_have_css("transition-duration", "0s")
-    forgive_the_themes_storage_errors(page)
 
 
 def test_without_javascript_the_first_state_and_its_settings_read(visit):

@@ -7,7 +7,6 @@ from tests.widgets.explorer_site import (  # noqa: F401
     copied,
     drawn,
     follow_instantly,
-    forgive_the_themes_storage_errors,
     point,
     site_fixture,
     swipe,
@@ -72,7 +71,6 @@ def test_the_keyboard_alone_sets_the_capacity(visit):
     shows(panel, "0.65", tp=2, fp=1)
     page.keyboard.press("Home")
     expect(contacted).to_have_count(0)
-    forgive_the_themes_storage_errors(page)
 
 
 def test_a_finger_drags_sideways_and_scrolls_upwards(visit):

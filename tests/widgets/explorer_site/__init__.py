@@ -87,12 +87,6 @@ def copied(panel):
     return page.evaluate("navigator.clipboard.readText()")
 
 
-def forgive_the_themes_storage_errors(page):
-    """Material throws when storage is blocked. Only labkit's scripts are on trial."""
-    assert not [error for error in page.page_errors() if "/labkit/" in (error.stack or "")]
-    page.problems[:] = [each for each in page.problems if "SecurityError" not in each]
-
-
 BLOCK_STORAGE = """
 for (const name of ["localStorage", "sessionStorage"]) {
   const get = () => { throw new Error("SecurityError") };
