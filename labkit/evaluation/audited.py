@@ -16,6 +16,9 @@ from labkit.evaluation.result import Array, Result
 from labkit.evaluation.suspects import table_findings
 from labkit.evaluation.validated import CrossValidation
 
+# Near a perfect score the folds hardly vary, so beating their noise does not make a gap matter.
+SMALLEST_SHARE = 0.02
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Audit(Result):
@@ -40,7 +43,8 @@ class Audit(Result):
         """What stands out. These are rules of thumb, and their absence proves nothing.
 
         The kinds are "duplicates", "row number", "possible leak", "optimistic", "no better
-        than baseline" and "structure unknown".
+        than baseline" and "structure unknown". Random rows are "optimistic" when they beat
+        another design by more than the folds' noise, and by more than 2% of their score.
         """
         data = self.strictest
         return (
@@ -74,11 +78,13 @@ class Audit(Result):
             noise = math.hypot(
                 *(each.std / math.sqrt(len(each.folds)) for each in (cv, random))
             )
-            if random.mean - cv.mean > max(2 * noise, 0.01 * abs(random.mean)):
+            if random.mean - cv.mean > max(2 * noise, SMALLEST_SHARE * abs(random.mean)):
+                digits = 2 if number(random.mean) != number(cv.mean) else 4
                 yield Finding(
                     "optimistic",
-                    f"Random rows score {number(random.mean)}, but {name} score "
-                    f"{number(cv.mean)}. If the model will meet {name}, report the second.",
+                    f"Random rows score {number(random.mean, digits)}, but {name} score "
+                    f"{number(cv.mean, digits)}. If the model will meet {name}, report the "
+                    f"second.",
                 )
             if cv is self.strictest and cv.mean - cv.baseline <= cv.std / math.sqrt(
                 len(cv.folds)

@@ -26,6 +26,28 @@ def test_a_model_that_recognises_students_is_caught():
     assert result.strictest is result.designs["new groups"]
 
 
+@pytest.mark.parametrize(
+    ("familiar", "strange", "said"),
+    [
+        (0.998, 0.986, None),
+        (0.99, 0.96, "0.99, but new groups score 0.96"),
+        (-100, -101.5, None),
+        (-100, -104, "-100.00, but new groups score -104.00"),
+        (-0.011, -0.014, "-0.0110, but new groups score -0.0140"),
+    ],
+)
+def test_a_steady_gap_is_optimistic_only_when_it_is_worth_reading(familiar, strange, said):
+    def scoring(model, X, y):
+        return familiar if X["site"].nunique() > 1 else strange
+
+    frame = PATIENTS.assign(site=np.arange(300) % 5)
+    result = lk.audit(
+        Ridge(), frame, target="lab", group="site", features=["site"], scoring=scoring
+    )
+    found = [str(finding) for finding in result.findings if finding.kind == "optimistic"]
+    assert [said in message for message in found] == [True] * (said is not None)
+
+
 def test_a_sound_model_on_a_sound_table_has_no_findings():
     frame = PATIENTS.assign(site=np.arange(300) % 30)
     assert (
