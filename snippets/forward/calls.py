@@ -6,8 +6,9 @@ from sklearn.neighbors import KNeighborsRegressor
 rng = np.random.default_rng(0)
 days = np.arange(364).reshape(-1, 1)  # One feature: the day's number.
 # Each day's demand is the last day's, plus a random step.
-demand = 150 + rng.normal(0, 4, len(days)).cumsum()
-calls = (demand + rng.normal(0, 3, len(days))).round()
+step, noise = 4, 3
+demand = 150 + rng.normal(0, step, len(days)).cumsum()
+calls = (demand + rng.normal(0, noise, len(days))).round()
 
 
 def error(folds, groups=None):
