@@ -54,6 +54,8 @@ for name, s in {"Before": before, "After": after}.items():
 threshold = 0.3
 rows = parts.test.assign(score=after, contacted=after >= threshold)
 in_need = rows[rows["needs_support"] == 1]
+
+# For each subgroup: how many, how many are contacted, and what share.
 reached = in_need.groupby("part_time")["contacted"]
 print(reached.agg(in_need="size", reached="sum", tpr="mean").round(2))
 # --8<-- [end:subgroups]
@@ -73,6 +75,7 @@ def campus(base_rate, n=10_000):
     """Mix the same two kinds of student in other proportions."""
     positive = pool["needs_support"] == 1
     k = round(n * base_rate)
+    # Stack k positives on top of n - k negatives.
     return pd.concat([pool[positive][:k], pool[~positive][: n - k]])
 
 

@@ -27,6 +27,7 @@ def sweep(model, rows):
 
 
 def fit_and_pick(learner, parts):
+    """Fit a fresh copy, and pick its threshold on the validation rows."""
     model = clone(learner).fit(*world.xy(parts.train))
     best = sweep(model, parts.validation).cheapest(fp=NEEDLESS, fn=MISS)
     return model, best.threshold
@@ -57,7 +58,8 @@ logistic = make_pipeline(StandardScaler(), LogisticRegression())
 
 picks = {}
 for name, learner in {"Forest": forest, "Logistic": logistic}.items():
-    model, t = picks[name] = fit_and_pick(learner, by_student)
+    model, t = fit_and_pick(learner, by_student)
+    picks[name] = model, t
     spent = cost(sweep(model, by_student.validation).at(t))
     print(f"{name}: threshold {t:.2f}, validation cost {spent:.0f}")
 # --8<-- [end:grouped]
@@ -84,6 +86,7 @@ print(top_rows[shown].round(2).to_string(index=False))
 # --8<-- [end:rows]
 
 # --8<-- [start:rank]
+# Put the weeks in order, and keep the last row of each student.
 latest = scored.sort_values("week").groupby("student").tail(1)
 booked = latest.nlargest(PLACES, "score")
 print(booked[shown].round(2).to_string(index=False))

@@ -39,6 +39,7 @@ def later_new_groups(X, y, groups):
     by_time = TimeSeriesSplit(3).split(X)  # Sort the rows by time first.
     by_group = GroupKFold(3).split(X, y, groups)
     pairs = zip(by_time, by_group, strict=True)
+    # Train on the past of known groups. Test on the future of new ones.
     cv = [
         (np.intersect1d(past, known), np.intersect1d(future, new))
         for (past, future), (known, new) in pairs

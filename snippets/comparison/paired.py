@@ -39,9 +39,10 @@ n = len(differences)
 train, test = folds[0]
 overlap = len(test) / len(train)
 
-error = np.sqrt((1 / n + overlap) * differences.var(ddof=1))
+s = differences.std(ddof=1)  # A t-test divides by n - 1 here, not n.
+error = np.sqrt(s**2 / n + overlap * s**2)
 t = differences.mean() / error
-p = 2 * stats.t.sf(abs(t), df=n - 1)
+p = 2 * stats.t.sf(abs(t), df=n - 1)  # Look up the p-value for this t.
 print(f"t = {t:.2f}, p = {p:.2f}")
 # --8<-- [end:corrected]
 

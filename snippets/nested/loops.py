@@ -28,10 +28,11 @@ class Keep(BaseEstimator):
         self.use = use
 
     def fit(self, X, y):
-        return self
+        return self  # There is nothing to learn.
 
     def transform(self, X):
-        return X[self.use.split()].to_numpy()
+        names = self.use.split()  # "d1 d4" becomes ["d1", "d4"].
+        return X[names].to_numpy()
 
 
 model = Pipeline([("keep", Keep()), ("ridge", RidgeClassifier())])
@@ -50,9 +51,8 @@ print(single.best_params_)
 from sklearn.model_selection import cross_val_score
 
 other_folds = GroupKFold(5, shuffle=True, random_state=1)
-again = cross_val_score(
-    single.best_estimator_, X, y, groups=groups, cv=other_folds
-)
+winner = single.best_estimator_  # The pipeline, with the best settings.
+again = cross_val_score(winner, X, y, groups=groups, cv=other_folds)
 print(f"The winner, on new folds: {again.mean():.2f}")
 # --8<-- [end:reshuffled]
 
@@ -74,7 +74,7 @@ print(scores.round(2), f"mean {scores.mean():.2f}")
 nested = lk.nested_cv(
     model, grid, X, y, outer=outer, inner=inner, groups=groups
 )
-nested.to_frame()[["chosen", "inner_score", "score"]].round(2)
+nested.to_frame()[["inner_score", "score", "chosen"]].round(2)
 # --8<-- [end:labkit]
 
 # --8<-- [start:final]
@@ -88,9 +88,10 @@ print(f"On fresh molecules: {truth:.2f}")
 parts = lk.split(world.frame, validation=0.2, test=0.2, group="molecule")
 test = lk.seal(*world.xy(parts.test))
 
+# Give the search the other rows, and a single split in place of folds.
 rest = world.frame.drop(parts.test.index)
 in_validation = rest.index.isin(parts.validation.index)
-one_split = [(~in_validation, in_validation)]
+one_split = [(~in_validation, in_validation)]  # Fit on, score on.
 cheap = GridSearchCV(model, grid, cv=one_split).fit(*world.xy(rest))
 
 cheap_score = test.score(cheap)

@@ -12,6 +12,7 @@ import numpy as np
 rng = np.random.default_rng(0)
 candidates = []
 for _ in range(20):
+    # Draw four of the twelve columns, with no repeats.
     four = X.columns[np.sort(rng.choice(12, size=4, replace=False))]
     alpha = round(10 ** rng.uniform(0, 3))  # From 1 to 1,000.
     candidates.append((list(four), alpha))
@@ -23,12 +24,14 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GroupKFold, cross_val_score
 
 by_molecule = GroupKFold(5, shuffle=True, random_state=0)
-scores = [
-    cross_val_score(
-        RidgeClassifier(alpha), X[columns], y, groups=groups, cv=by_molecule
-    ).mean()
-    for columns, alpha in candidates
-]
+scores = []
+for columns, alpha in candidates:
+    model = RidgeClassifier(alpha)
+    by_fold = cross_val_score(
+        model, X[columns], y, groups=groups, cv=by_molecule
+    )
+    scores.append(by_fold.mean())
+
 best = np.argmax(scores)
 print(f"Best accuracy: {scores[best]:.2f}")
 print(candidates[best])
@@ -43,7 +46,7 @@ print(f"On fresh molecules: {truth:.2f}")
 # --8<-- [end:truth]
 
 # --8<-- [start:batch]
-batch = world.fresh(30, seed=1)  # Assayed after the winner was fixed.
+batch = world.fresh(30, seed=1)  # Assayed after the winner was chosen.
 confirmed = winner.score(batch[columns], batch["active"])
 print(f"On the second batch: {confirmed:.2f}")
 # --8<-- [end:batch]

@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 def fit_on(columns, rows):
     """Fit a model that reads these columns and ignores any others."""
+    # This step passes the named columns on unchanged, and drops the rest.
     keep = make_column_transformer(("passthrough", columns))
     model = make_pipeline(keep, LogisticRegression())
     return model.fit(rows[columns], rows["deteriorated"])

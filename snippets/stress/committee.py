@@ -66,12 +66,9 @@ sets = {
     "lab_reads_high": world.xy(lab_reads_high(test)),
     "sicker_intake": world.xy(sicker_intake(test)),
 }
-scores = pd.DataFrame(
-    {
-        name: lk.stress(model, world.xy(test), **sets).scores
-        for name, model in models.items()
-    }
-)
+scores = pd.DataFrame()
+for name, model in models.items():
+    scores[name] = lk.stress(model, world.xy(test), **sets).scores
 print(scores.round(2))
 # --8<-- [end:separately]
 
@@ -81,6 +78,7 @@ def with_agreement(rows, share):
     """Make the ward match the outcome for about this share of patients."""
     matches = np.random.default_rng(0).random(len(rows)) < share
     outcome = rows["deteriorated"]
+    # Copy the outcome where matches is true, and its opposite elsewhere.
     return rows.assign(ward=np.where(matches, outcome, 1 - outcome))
 
 

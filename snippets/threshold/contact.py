@@ -47,7 +47,8 @@ from sklearn.model_selection import FixedThresholdClassifier
 
 rule = FixedThresholdClassifier(FrozenEstimator(model), threshold=chosen)
 X_test, y_test = world.xy(parts.test)
-tn, fp, fn, tp = confusion_matrix(y_test, rule.predict(X_test)).ravel()
+counts = confusion_matrix(y_test, rule.predict(X_test))
+tn, fp, fn, tp = counts.ravel()  # The table's four cells, in a row.
 print(f"TPR {tp}/{tp + fn} = {tp / (tp + fn):.2f}")
 print(f"FPR {fp}/{fp + tn} = {fp / (fp + tn):.2f}")
 # --8<-- [end:report]
