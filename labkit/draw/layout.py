@@ -63,7 +63,7 @@ def _axis(name: str, given: dict[str, Any]) -> dict[str, Any]:
     axis: dict[str, Any] = {"title": title, "zeroline": False}
     is_log = given.get(f"{name}log")
     if is_log:
-        axis["type"] = "log"
+        axis |= {"type": "log", "minorloglabels": "complete"}
     if (limits := given.get(f"{name}range")) is not None:
         if len(limits) != 2 or not all(
             math.isfinite(v) and (v > 0 or not is_log) for v in limits

@@ -26,6 +26,7 @@ def preload(job: Job, project: Project) -> None:
     folders = [Path(project.path(job.folder)), Path(project.snippets), Path(project.root)]
     seen: set[Path] = set()
     loaded = len(sys.modules)
+    gc.disable()  # Imports make many objects and little garbage.
     for cell in job.cells:
         for name in _imports(cell.code, folders, seen):
             for module in _LAZY.get(name.partition(".")[0], ()):
@@ -35,6 +36,7 @@ def preload(job: Job, project: Project) -> None:
     if len(sys.modules) > loaded:
         variables.read.difference_update(_LOCATIONS)
         gc.freeze()  # A collection in a worker would copy every page of memory that it visits.
+    gc.enable()
 
 
 def _imports(code: str | bytes, folders: list[Path], seen: set[Path]) -> Iterator[str]:

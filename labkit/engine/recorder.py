@@ -15,6 +15,7 @@ from labkit.engine.model import Result
 from labkit.engine.observer import SHELL_VARIABLES, Observer, file_names
 from labkit.engine.runtime import UNSEEN_VARIABLES, is_library, library_roots
 
+_FREQUENT_EVENTS = frozenset({"builtins.id", "object.__getattr__", "sys._getframe"})
 _PROCESS_EVENTS = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.spawn")
 _NETWORK_EVENTS = ("socket.connect", "socket.sendto", "socket.getaddrinfo")
 #: These open files, and reach databases, from compiled code.
@@ -57,7 +58,13 @@ class Recorder:
 
     def install(self) -> None:
         variables.watch()
-        sys.addaudithook(self._audit)
+
+        # Python calls this for every id() and frame, so it is a plain function that leaves fast.
+        def hook(event: str, args: tuple[Any, ...]) -> None:
+            if event not in _FREQUENT_EVENTS:
+                self._audit(event, args)
+
+        sys.addaudithook(hook)
         for name in ("stat", "lstat", "access"):
             self._wrap(os, name, self._on_stat)
         if spawner := sys.modules.get("_posixsubprocess"):
@@ -134,7 +141,7 @@ class Recorder:
         if event == "open":
             self._on_open(args[0], args[2])
         elif event in ("os.listdir", "os.scandir"):
-            self._on_listing(args[0] or ".", event, sys._getframe(1))
+            self._on_listing(args[0] or ".", event, sys._getframe(2))
         elif event == "os.rename":
             self.note("file", args[0])
             self._wrote(args[0])
