@@ -75,3 +75,14 @@ def test_check_passes_a_seeded_course_and_reports_a_broken_one(tmp_path):
     broken = check(course.write({"docs/a.md": block("1 / 0")}))
     assert broken.returncode == 2
     assert "docs/a.md:2: ZeroDivisionError" in broken.stderr
+
+
+@pytest.mark.parametrize("start", ["", "/"], ids=["words", "one-starts-as-a-path"])
+def test_check_quotes_the_place_where_long_outputs_part(tmp_path, start):
+    code = (
+        f"import os\nprint({start!r} * (os.getenv('TZ') > 'F') + 'same ' * 99, os.getenv('TZ'))"
+    )
+    done = check(Course(tmp_path).write({"docs/a.md": block(code)}))
+    first, second = re.findall(r"run \d: (.*)", done.stdout)
+    assert done.returncode == 1
+    assert first != second

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import tempfile
-from os.path import commonpath
+from itertools import zip_longest
 from pathlib import Path
 
 from mkdocs.commands.build import build
@@ -76,7 +76,7 @@ def _difference(one: list[Bundle], other: list[Bundle]) -> str:
         )
         for outputs in (one, other)
     ]
-    split = len(commonpath(texts))
+    split = next((i for i, (a, b) in enumerate(zip_longest(*texts)) if a != b), 0)
     start = max(0, split - _CONTEXT)
     excerpts = (repr(text[start : split + _CONTEXT]) for text in texts)
     return "\n".join(f"    run {run}: {excerpt}" for run, excerpt in enumerate(excerpts, 1))
