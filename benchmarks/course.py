@@ -1,6 +1,5 @@
 """Our own course, and the commands that authors run."""
 
-import gzip
 import re
 import shutil
 import tempfile
@@ -12,7 +11,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from benchmarks import serving
-from benchmarks.tools import LABKIT, ROOT, Figure, time_command
+from benchmarks.tools import LABKIT, ROOT, Figure, gzipped_kb, time_command
 
 _LESSON = "lessons/folds"
 _LAZY = ("plotly.min.js", "search_index.json")
@@ -67,9 +66,7 @@ def _in_browser(site: Path, url: str) -> Iterator[Figure]:
             counted = {
                 path.resolve() for path in files if path.is_file() and path.name not in _LAZY
             }
-            weights.append(
-                sum(len(gzip.compress(path.read_bytes())) for path in counted) / 1000
-            )
+            weights.append(sum(gzipped_kb(path.read_bytes()) for path in counted))
             page.close()
     yield "lesson: median weight, KB gzipped", median(weights), ""
     yield "lesson: largest weight, KB gzipped", max(weights), "at most 200"

@@ -16,10 +16,10 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 import labkit as lk
 from benchmarks.pairs import pairs, table
+from benchmarks.tools import Figure
 from labkit.display import fragment
 
 Call = Callable[[], object]
-Figure = tuple[str, float, str]
 
 SIZES = {40: "at most 1.25", 100_000: "at most 1.1"}
 MILLION = 1_000_000

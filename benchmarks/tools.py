@@ -1,5 +1,6 @@
 """The tools that are compared, each in an environment of its own."""
 
+import gzip
 import os
 import re
 import shutil
@@ -86,6 +87,10 @@ def time_command(command: tuple[str, ...], folder: Path, environment: dict[str, 
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return seconds
+
+
+def gzipped_kb(data: bytes) -> float:
+    return len(gzip.compress(data)) / 1000
 
 
 def edit_lesson(course: Path, old: str, new: str) -> None:

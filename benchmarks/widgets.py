@@ -3,7 +3,6 @@
 Run it with `python -m benchmarks.widgets`. A KB is 1,000 bytes, and a frame is 1/60 s.
 """
 
-import gzip
 import shutil
 import statistics
 import time
@@ -18,12 +17,10 @@ from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 import labkit as lk
+from benchmarks.tools import ROOT, Figure, gzipped_kb
 from labkit.display import fragment
 from labkit.standalone import standalone
 
-Figure = tuple[str, float, str]
-
-ROOT = Path(__file__).parent.parent
 FRAME_MS = 1000 / 60
 
 # Counting animation frames would always give 1, because a busy page makes its frame longer.
@@ -62,7 +59,7 @@ def measure() -> list[Figure]:
         built[name] = fragment(make())
         figures.append((f"{name}: build, CPU s", time.process_time() - start, ""))
         target = "at most 100" if make is fold_explorer else ""
-        figures.append((f"{name}: KB gzipped", _size(built[name].encode()), target))
+        figures.append((f"{name}: KB gzipped", gzipped_kb(built[name].encode()), target))
     return [*figures, *_responses(built)]
 
 
@@ -70,7 +67,9 @@ def asset_size() -> float:
     """Return the KB of a site's one style sheet and of each module, gzipped one by one."""
     assets = Path(lk.__file__).parent / "assets"
     sheet = b"\n".join(path.read_bytes() for path in sorted(assets.glob("css/*.css")))
-    return _size(sheet) + sum(_size(path.read_bytes()) for path in assets.glob("js/*.js"))
+    return gzipped_kb(sheet) + sum(
+        gzipped_kb(path.read_bytes()) for path in assets.glob("js/*.js")
+    )
 
 
 def fold_explorer() -> object:
@@ -133,10 +132,6 @@ def _responses(built: dict[str, str]) -> Iterator[Figure]:
             frames = statistics.median(page.evaluate(RESPONSES)) / FRAME_MS
             yield f"{name}: control to paint, median frames", frames, target
             page.close()
-
-
-def _size(data: bytes) -> float:
-    return len(gzip.compress(data)) / 1000
 
 
 if __name__ == "__main__":

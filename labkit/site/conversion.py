@@ -13,7 +13,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from labkit.maths import typeset
 from labkit.site import admonitions, solutions
-from labkit.site.document import VALUE_MARK, Document, TocEntry
+from labkit.site.document import VALUE_MARK, Document, TocEntry, anchors
 from labkit.site.fences import Fences
 from labkit.site.formulas import typeset_with_values
 from labkit.site.origins import Line, LocatingSnippets, Place
@@ -130,7 +130,7 @@ class Conversion:
             )
         document.toc = _flatten(getattr(self.md, "toc_tokens", []))
         document.convert = self._convert_inert
-        self._anchors = set(re.findall(r' id="([^"]+)"', html))
+        self._anchors = anchors(html)
         document.settle(typeset_with_values(unstamp(html), document, self._find), self._find)
         return self._end(document)
 

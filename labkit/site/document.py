@@ -43,8 +43,9 @@ class Part:
     def cell(self) -> Cell:
         if (given := self.options) is None:
             return Cell(self.code, inline=True)
-        markup = given.html or given.markdown
-        return Cell(self.code, False, markup, given.session, given.workdir, given.raises)
+        return Cell(
+            self.code, False, given.prints_markup, given.session, given.workdir, given.raises
+        )
 
 
 @dataclass
@@ -91,6 +92,10 @@ class Document:
                 self.fail(part.place, part.fault)
 
     @property
+    def can_run(self) -> bool:
+        return bool(self.running) and not self.errors
+
+    @property
     def job(self) -> Job:
         return Job(self.name, tuple(self.parts[n].cell for n in self.running), self.folder)
 
@@ -121,3 +126,7 @@ def value_number(mark: re.Match[str]) -> int:
 def marked(html: str) -> list[int]:
     """Return the numbers of the parts whose marks are in `html`."""
     return [*map(int, BLOCK_MARK.findall(html)), *map(value_number, VALUE_MARK.finditer(html))]
+
+
+def anchors(html: str) -> set[str]:
+    return set(re.findall(r' id="([^"]+)"', html))

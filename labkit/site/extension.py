@@ -61,6 +61,10 @@ class LabkitExtension(Extension):
         self.results: dict[str, Result] | None = None
         self.on_failure: Callable[[list[str]], str] = _raise
 
+    @property
+    def _root(self) -> str:
+        return os.path.realpath(str(self.getConfig("root")))
+
     def expect(self, document: Document | None) -> None:
         """Have the next conversion fill this document, and leave running it to the caller."""
         self._expected = document
@@ -72,17 +76,15 @@ class LabkitExtension(Extension):
         md.convert = lambda source: conversion().finish(source, convert(source))  # type: ignore[method-assign]
 
     def _install(self, md: Markdown) -> Conversion:
-        if self.results is None:  # A host has loaded these already.
+        if self.results is None:  # With no host, nothing else has loaded these.
             names = list(REQUIRED)
             if any(isinstance(step, SuperFencesBlockPreprocessor) for step in md.preprocessors):
-                names.remove(
-                    "pymdownx.superfences"
-                )  # Loading it again would drop custom fences.
+                # Loading it again would drop custom fences.
+                names.remove("pymdownx.superfences")
             md.registerExtensions(names, REQUIRED)
         listed = (e for e in md.registeredExtensions if isinstance(e, SnippetExtension))
         snippets = next(listed, SnippetExtension(base_path=[])).getConfigs()
-        root = os.path.realpath(self.getConfig("root"))
-        conversion = Conversion(md, root, snippets)
+        conversion = Conversion(md, self._root, snippets)
         conversion.install(self._begin, self._end)
         return conversion
 
@@ -96,7 +98,7 @@ class LabkitExtension(Extension):
             return document.html
         rendering = Rendering(document)
         result = Result()
-        if document.running and not document.errors:
+        if document.can_run:
             result = (self.results or {}).get(document.job.key) or self._run(document)
         html = rendering.with_outputs(rendering.prose(result))
         if failures := document.failures(result) + rendering.errors:
@@ -106,10 +108,9 @@ class LabkitExtension(Extension):
         return html
 
     def _run(self, document: Document) -> Result:
-        root = os.path.realpath(self.getConfig("root"))
-        folder = Path(root, self.getConfig("cache_dir"))
+        folder = Path(self._root, self.getConfig("cache_dir"))
         settings = Settings(
-            Project(root, output=(str(folder),)), folder, self.getConfig("timeout")
+            Project(self._root, output=(str(folder),)), folder, self.getConfig("timeout")
         )
         # Markdown does not say which page this is, so its code names its place in the cache.
         job = replace(document.job, name=document.job.key)

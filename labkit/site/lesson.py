@@ -31,7 +31,3 @@ def failure_box(failures: list[str]) -> str:
         '<div class="lk-failure" role="alert"><strong>This page does not build</strong>'
         f'<pre class="lk-text" tabindex="0">{text}</pre></div>'
     )
-
-
-def anchors(html: str) -> list[str]:
-    return re.findall(r' id="([^"]+)"', html)

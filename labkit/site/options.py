@@ -40,6 +40,10 @@ class Options:
     raises: str = ""
     highlight: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def prints_markup(self) -> bool:
+        return self.html or self.markdown
+
 
 _NAMES = ["exec", *(f.name for f in fields(Options) if f.name != "highlight"), *HIGHLIGHT]
 

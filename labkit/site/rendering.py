@@ -116,9 +116,9 @@ class Rendering:
             outputs = [output for output in outputs if output.keys().isdisjoint(_STREAMS)]
         for output in outputs:
             piece = self._piece(output, given)
-            is_markup = (given.html or given.markdown) and STDOUT in output
+            is_markup = given.prints_markup and STDOUT in output
             pieces.append(relink(piece) if is_markup or "text/markdown" in output else piece)
-        could_leak = (given.html or given.markdown) and not self.document.publishes_solutions
+        could_leak = given.prints_markup and not self.document.publishes_solutions
         if could_leak and solutions.remnant("".join(pieces)):
             raise ValueError(solutions.ADVICE)
         if pieces and given.markdown:

@@ -76,7 +76,7 @@ class Course:
         return live
 
     def submit(self, live: LivePage) -> None:
-        if live.document.running and not live.document.errors:
+        if live.document.can_run:
             self.build.submit(live.document.job)
         _ = live.rendering  # Highlights its code while it runs.
 

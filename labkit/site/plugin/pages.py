@@ -11,7 +11,7 @@ from mkdocs.structure.toc import get_toc
 
 from labkit.engine.model import Result
 from labkit.site import lesson
-from labkit.site.document import VALUE_MARK, Document
+from labkit.site.document import VALUE_MARK, Document, anchors
 from labkit.site.links import relink
 from labkit.site.rendering import Rendering
 
@@ -63,10 +63,7 @@ class LivePage:
         page.content = rendering.prose(self.result, self.relink)
         toc = rendering.toc(page.content)
         page.toc = get_toc(toc)  # type: ignore[arg-type]
-        page.present_anchor_ids = {
-            *(page.present_anchor_ids or ()),
-            *lesson.anchors(page.content),
-        }
+        page.present_anchor_ids = {*(page.present_anchor_ids or ()), *anchors(page.content)}
         if VALUE_MARK.search(page.title or ""):
             page.title = rendering.with_values(page.title or "")
         if self.is_notebook and "title" in page.meta:
